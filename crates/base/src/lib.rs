@@ -9,7 +9,7 @@ mod rope;
 pub use budget::{Budget, Limits, Stop};
 pub use int::Int;
 pub use lit::{Lit, Var};
-pub use rope::{Rope, Shape, Word};
+pub use rope::{Needle, Rope, Shape, Word};
 pub use rustc_hash::{FxHashMap as Map, FxHashSet as Set};
 
 /// The largest character of the SMT-LIB alphabet.

@@ -3,10 +3,22 @@
 //! Invariants: only the empty rope has an empty node, a repetition counts at least 2, and nothing
 //! recurses on a rope's depth.
 
+mod compare;
+mod cursor;
+mod edit;
+mod grammar;
+mod recompress;
+mod search;
+#[cfg(test)]
+mod tests;
+mod transduce;
+
 use std::ops::Range;
 use std::sync::Arc;
 
 use crate::Int;
+
+pub use search::Needle;
 
 /// A string that is written out in full.
 pub type Word = Arc<[u32]>;
@@ -79,6 +91,19 @@ impl Rope {
             Some(Node::Flat(word, range)) => Shape::Flat(&word[range.clone()]),
             Some(Node::Concat(parts)) => Shape::Concat(parts),
             Some(Node::Repeat(body, count)) => Shape::Repeat(body, count),
+        }
+    }
+
+    /// The characters of a rope that is a single leaf.
+    pub fn as_flat(&self) -> Option<&[u32]> {
+        if let Shape::Flat(chars) = self.shape() { Some(chars) } else { None }
+    }
+
+    fn children(&self) -> &[Self] {
+        match self.shape() {
+            Shape::Flat(_) => &[],
+            Shape::Concat(parts) => parts,
+            Shape::Repeat(body, _) => std::slice::from_ref(body),
         }
     }
 
