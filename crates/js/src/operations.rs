@@ -1,0 +1,147 @@
+//! The JavaScript operations, each on a fresh `RegExp`.
+//!
+//! A sequence is given as ranges of the subject. `null` is the empty sequence, and a group that took no
+//! part is an empty range.
+
+use std::ops::Range;
+
+use base::{Budget, Stop};
+
+use crate::matcher::Matcher;
+use crate::{Pattern, Piece};
+
+/// The longest result of a replacement: a gigabyte.
+const MAX_RESULT: usize = 1 << 28;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Match {
+    pub range: Range<usize>,
+    /// The captures, from group 1 on.
+    pub groups: Vec<Option<Range<usize>>>,
+}
+
+impl Match {
+    /// The part of a subject of `length` characters that a piece other than a text stands for.
+    pub fn range_of(&self, piece: &Piece, length: usize) -> Range<usize> {
+        match *piece {
+            Piece::Text(_) => 0..0,
+            Piece::Group(0) => self.range.clone(),
+            Piece::Group(group) => self.groups[group - 1].clone().unwrap_or(0..0),
+            Piece::Before => 0..self.range.start,
+            Piece::After => self.range.end..length,
+        }
+    }
+
+    fn captures(self) -> impl Iterator<Item = Range<usize>> {
+        self.groups.into_iter().map(Option::unwrap_or_default)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Replacement<'a> {
+    /// Its `$` forms expand.
+    Template(&'a [u32]),
+    Verbatim(&'a [u32]),
+}
+
+impl Pattern {
+    /// The first `limit` matches, as a global search finds them.
+    pub fn matches(&self, subject: &[u32], limit: usize, budget: &Budget) -> Result<Vec<Match>, Stop> {
+        let mut matcher = Matcher::new(self, subject, false, budget);
+        let (mut matches, mut at) = (Vec::new(), 0);
+        while at <= subject.len() && matches.len() < limit {
+            match matcher.match_at(at)? {
+                Some(found) => {
+                    at = found.range.end.max(at + 1);
+                    matches.push(found);
+                }
+                None if self.flags().sticky => break,
+                None => at += 1,
+            }
+        }
+        Ok(matches)
+    }
+
+    /// `re.test(s)`
+    pub fn test(&self, subject: &[u32], budget: &Budget) -> Result<bool, Stop> {
+        Ok(self.search(subject, budget)?.is_some())
+    }
+
+    /// `s.search(re)`
+    pub fn search(&self, subject: &[u32], budget: &Budget) -> Result<Option<usize>, Stop> {
+        Ok(self.matches(subject, 1, budget)?.pop().map(|found| found.range.start))
+    }
+
+    /// `re.exec(s)`
+    pub fn exec(&self, subject: &[u32], budget: &Budget) -> Result<Vec<Range<usize>>, Stop> {
+        let Some(found) = self.matches(subject, 1, budget)?.pop() else { return Ok(Vec::new()) };
+        Ok([found.range.clone()].into_iter().chain(found.captures()).collect())
+    }
+
+    /// `s.match(re)`: every match under `g`, and otherwise the same as `exec`.
+    pub fn match_all(&self, subject: &[u32], budget: &Budget) -> Result<Vec<Range<usize>>, Stop> {
+        if !self.flags().global {
+            return self.exec(subject, budget);
+        }
+        Ok(self.matches(subject, usize::MAX, budget)?.into_iter().map(|found| found.range).collect())
+    }
+
+    /// `s.split(re)`
+    pub fn split(&self, subject: &[u32], budget: &Budget) -> Result<Vec<Range<usize>>, Stop> {
+        let mut matcher = Matcher::new(self, subject, false, budget);
+        if subject.is_empty() && matcher.match_at(0)?.is_some() {
+            return Ok(Vec::new());
+        }
+        let (mut parts, mut start, mut at) = (Vec::new(), 0, 0);
+        while at < subject.len() {
+            match matcher.match_at(at)? {
+                Some(found) if found.range.end != start => {
+                    parts.push(start..at);
+                    (start, at) = (found.range.end, found.range.end);
+                    parts.extend(found.captures());
+                }
+                _ => at += 1,
+            }
+        }
+        parts.push(start..subject.len());
+        Ok(parts)
+    }
+
+    /// `s.replace(re, t)`, for the first `count` matches. Without a count the `g` flag decides.
+    pub fn replace(
+        &self,
+        subject: &[u32],
+        replacement: Replacement<'_>,
+        count: Option<usize>,
+        budget: &Budget,
+    ) -> Result<Vec<u32>, Stop> {
+        let pieces = match replacement {
+            Replacement::Template(text) => self.template(text),
+            Replacement::Verbatim(text) => vec![Piece::Text(text.to_vec())],
+        };
+        let limit = count.unwrap_or(if self.flags().global { usize::MAX } else { 1 });
+        let (mut result, mut copied) = (Vec::new(), 0);
+        for found in self.matches(subject, limit, budget)? {
+            result.extend_from_slice(&subject[copied..found.range.start]);
+            copied = found.range.end;
+            for piece in &pieces {
+                let text = match piece {
+                    Piece::Text(text) => text,
+                    _ => &subject[found.range_of(piece, subject.len())],
+                };
+                budget.charge(1 + text.len() / 16)?;
+                if result.len() + text.len() > MAX_RESULT {
+                    return Err(Stop::Effort);
+                }
+                result.extend_from_slice(text);
+            }
+        }
+        result.extend_from_slice(&subject[copied..]);
+        Ok(result)
+    }
+
+    /// Whether some way of matching covers the whole subject.
+    pub fn matches_whole(&self, subject: &[u32], budget: &Budget) -> Result<bool, Stop> {
+        Ok(Matcher::new(self, subject, true, budget).match_at(0)?.is_some())
+    }
+}

@@ -1,0 +1,114 @@
+//! A pattern as steps for the matcher. Counted loops keep their counts, so its size is the pattern's.
+
+use std::ops::Range;
+
+use crate::pattern::Tree;
+use crate::{Assertion, Class, Node, NodeId, Repeat};
+
+/// Each step names the steps that follow it.
+#[derive(Clone, Debug)]
+pub(crate) enum Step {
+    /// The end of the pattern.
+    Accept,
+    /// The end of a lookaround's body.
+    Return,
+    Char {
+        class: Class,
+        backward: bool,
+        next: usize,
+    },
+    Backreference {
+        group: usize,
+        backward: bool,
+        next: usize,
+    },
+    Assert(Assertion, usize),
+    Look {
+        negated: bool,
+        body: usize,
+        next: usize,
+    },
+    Choice(usize, usize),
+    Open(usize, usize),
+    Close(usize, usize),
+    Clear(Range<usize>, usize),
+    /// Starts a counter at 0.
+    EnterLoop(usize),
+    /// Chooses between another iteration and `next`, which ends the counter.
+    Loop {
+        min: u32,
+        max: Option<u32>,
+        greedy: bool,
+        body: usize,
+        next: usize,
+    },
+    /// Counts an iteration of the loop at `head`, up to `cap`.
+    Iterated {
+        min: u32,
+        cap: u32,
+        head: usize,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Program {
+    pub steps: Vec<Step>,
+    pub start: usize,
+    /// The groups that a backreference names.
+    pub referenced: Vec<usize>,
+}
+
+impl Program {
+    pub fn compile(tree: &Tree) -> Self {
+        let mut program = Self { steps: vec![Step::Accept], start: 0, referenced: Vec::new() };
+        program.start = program.node(tree, tree.root, false, 0);
+        program.referenced.sort_unstable();
+        program.referenced.dedup();
+        program
+    }
+
+    fn add(&mut self, step: Step) -> usize {
+        self.steps.push(step);
+        self.steps.len() - 1
+    }
+
+    fn node(&mut self, tree: &Tree, node: NodeId, backward: bool, next: usize) -> usize {
+        let step = match tree.nodes[node.index()] {
+            Node::Class(ref class) => Step::Char { class: class.clone(), backward, next },
+            Node::Assert(assertion) => Step::Assert(assertion, next),
+            Node::Backreference(group) => {
+                self.referenced.push(group);
+                Step::Backreference { group, backward, next }
+            }
+            Node::Concat(ref parts) => {
+                let link = |next, &part| self.node(tree, part, backward, next);
+                return if backward { parts.iter().fold(next, link) } else { parts.iter().rfold(next, link) };
+            }
+            Node::Alternatives(ref parts) => {
+                let starts: Vec<_> =
+                    parts.iter().map(|&part| self.node(tree, part, backward, next)).collect();
+                let choose = |rest, first| self.add(Step::Choice(first, rest));
+                return starts.into_iter().rev().reduce(choose).unwrap_or(next);
+            }
+            Node::Group(group, body) => {
+                let close = self.add(Step::Close(group, next));
+                Step::Open(group, self.node(tree, body, backward, close))
+            }
+            Node::Look { behind, negated, body } => {
+                let end = self.add(Step::Return);
+                Step::Look { negated, body: self.node(tree, body, behind, end), next }
+            }
+            Node::Repeat(Repeat { body, min, max, greedy, ref groups }) => {
+                let head = self.add(Step::Return);
+                let end = self.add(Step::Iterated { min, cap: max.unwrap_or(min), head });
+                let mut body = self.node(tree, body, backward, end);
+                if !groups.is_empty() {
+                    body = self.add(Step::Clear(groups.clone(), body));
+                }
+                self.steps[head] = Step::Loop { min, max, greedy, body, next };
+                Step::EnterLoop(head)
+            }
+        };
+        self.add(step)
+    }
+}
