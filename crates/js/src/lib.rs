@@ -1,8 +1,10 @@
-//! ECMAScript patterns: the parser and a reference matcher. Internal to Ropewalk, with no stable API.
+//! ECMAScript patterns: the parser, a reference matcher and exact automata.
+//! Internal to Ropewalk, with no stable API.
 //!
 //! The meaning is that of Node 20. One character stands for one UTF-16 code unit, or for one code point
 //! under the `u` flag.
 
+pub mod automaton;
 mod case;
 mod class;
 mod matcher;
@@ -11,10 +13,12 @@ mod parse;
 mod pattern;
 mod program;
 mod property;
+mod relax;
 mod template;
 
 pub use class::Class;
 pub use operations::{Match, Replacement};
 pub use parse::{MAX_NESTING, SyntaxError};
 pub use pattern::{Assertion, Flags, Node, NodeId, Pattern, Repeat};
+pub use relax::Relaxed;
 pub use template::Piece;

@@ -145,7 +145,7 @@ impl<'a> Matcher<'a> {
                 read.filter(|(_, text)| self.same_text(text, captured)).map(|(thread, _)| thread.to(next))
             }
             Step::Assert(assertion, next) => self.holds(assertion, thread.at).then_some(thread.to(next)),
-            Step::Look { negated, body, next } => {
+            Step::Look { negated, body, next, .. } => {
                 let result = self.look(body, thread.at)?;
                 let holds = result.is_some() != negated;
                 result.into_iter().flatten().for_each(|(slot, value)| self.set(slot, value));

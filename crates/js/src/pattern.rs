@@ -80,7 +80,7 @@ pub struct Pattern {
 impl Pattern {
     pub fn parse(source: &[u32], flags: &[u32]) -> Result<Self, SyntaxError> {
         let tree = parse::parse(source, flags)?;
-        Ok(Self { program: Program::compile(&tree), tree })
+        Ok(Self { program: Program::compile(&tree, true), tree })
     }
 
     pub fn flags(&self) -> Flags {

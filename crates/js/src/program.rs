@@ -24,6 +24,7 @@ pub(crate) enum Step {
     },
     Assert(Assertion, usize),
     Look {
+        behind: bool,
         negated: bool,
         body: usize,
         next: usize,
@@ -56,11 +57,13 @@ pub(crate) struct Program {
     pub start: usize,
     /// The groups that a backreference names.
     pub referenced: Vec<usize>,
+    /// Whether a lookbehind reads from right to left, which decides what its groups capture.
+    reverses: bool,
 }
 
 impl Program {
-    pub fn compile(tree: &Tree) -> Self {
-        let mut program = Self { steps: vec![Step::Accept], start: 0, referenced: Vec::new() };
+    pub fn compile(tree: &Tree, reverses: bool) -> Self {
+        let mut program = Self { steps: vec![Step::Accept], start: 0, referenced: Vec::new(), reverses };
         program.start = program.node(tree, tree.root, false, 0);
         program.referenced.sort_unstable();
         program.referenced.dedup();
@@ -96,7 +99,12 @@ impl Program {
             }
             Node::Look { behind, negated, body } => {
                 let end = self.add(Step::Return);
-                Step::Look { negated, body: self.node(tree, body, behind, end), next }
+                Step::Look {
+                    behind,
+                    negated,
+                    body: self.node(tree, body, behind && self.reverses, end),
+                    next,
+                }
             }
             Node::Repeat(Repeat { body, min, max, greedy, ref groups }) => {
                 let head = self.add(Step::Return);

@@ -1,5 +1,7 @@
 //! Random patterns and subjects over a small alphabet, so that matches are frequent.
 
+#![allow(dead_code, reason = "each test uses a part")]
+
 use fastrand::Rng;
 
 pub struct Generator {
