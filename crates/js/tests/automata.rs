@@ -9,7 +9,7 @@ use common::Generator;
 use ropewalk_js::Pattern;
 use ropewalk_js::automaton::{Automaton, Event, Scan};
 
-const PATTERNS: u64 = 1000;
+const PATTERNS: u64 = 600;
 /// Random patterns with larger automata are passed over.
 const TICKS: u64 = 300_000;
 

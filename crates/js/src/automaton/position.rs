@@ -111,17 +111,27 @@ impl<'a> Position<'a> {
         Self { threads, context, symbol, may_accept, budget, choices, looks: Map::default(), next }
     }
 
-    /// The ways on from `starts` in order of priority. It recurses only as deep as lookarounds nest.
+    /// The best way to each thread that follows `starts`, in order of priority.
     pub fn ways(&mut self, starts: &[Thread]) -> Result<Vec<Way<'a>>, Dead> {
+        self.closure(starts, false)
+    }
+
+    /// Also the ways that differ from a better one only in their tags.
+    pub fn all_ways(&mut self, start: Thread) -> Result<Vec<Way<'a>>, Dead> {
+        self.closure(&[start], true)
+    }
+
+    /// It recurses only as deep as lookarounds nest.
+    fn closure(&mut self, starts: &[Thread], by_tags: bool) -> Result<Vec<Way<'a>>, Dead> {
         let threads = self.threads;
         let (mut ways, mut seen, mut tags) = (Vec::new(), Set::default(), Vec::new());
         let mut pending: Vec<(Thread, usize)> = starts.iter().rev().map(|&thread| (thread, 0)).collect();
         while let Some((thread, tag_count)) = pending.pop() {
-            self.budget.charge(1)?;
-            if !seen.insert(thread) {
+            self.budget.charge(1 + tag_count)?;
+            tags.truncate(tag_count);
+            if !seen.insert((thread, if by_tags { tags.clone() } else { Vec::new() })) {
                 continue;
             }
-            tags.truncate(tag_count);
             match threads.moves[thread] {
                 Move::Accept if !self.may_accept => {}
                 Move::Accept | Move::Return => ways.push(Way { tags: tags.clone(), next: None }),

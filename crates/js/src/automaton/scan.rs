@@ -106,7 +106,7 @@ impl<'a> Passage<'a> {
     fn run(mut self) -> Result<(Vec<Event>, (Context, Progress)), Dead> {
         let mut after_match = self.at_start;
         if let Phase::Matching(thread) = self.progress.phase {
-            let ways = self.position.ways(&[thread])?;
+            let ways = self.ways(thread)?;
             let way = self.pick(&ways)?;
             self.follow(way)?;
             after_match = true;
@@ -125,6 +125,10 @@ impl<'a> Passage<'a> {
         matches!(self.scan, Scan::Matches(_) | Scan::Separators(_))
     }
 
+    fn ways(&mut self, thread: Thread) -> Result<Vec<Way<'a>>, Dead> {
+        if self.has_priority() { self.position.ways(&[thread]) } else { self.position.all_ways(thread) }
+    }
+
     /// Starts a match here, or passes the position by.
     fn search(&mut self, after_match: bool) -> Result<(), Dead> {
         let splits = matches!(self.scan, Scan::Separators(_));
@@ -134,7 +138,7 @@ impl<'a> Passage<'a> {
         let may_pass = self.has_priority() || !(self.anchored || self.at_end);
         if may_pass && self.position.choices.choose(2)? == 0 {
             if self.has_priority() {
-                let ways = self.position.ways(&[0])?;
+                let ways = self.ways(0)?;
                 self.position.forbid(&ways)?;
             }
             if self.anchored {
@@ -142,7 +146,7 @@ impl<'a> Passage<'a> {
             }
             return Ok(());
         }
-        let ways = self.position.ways(&[0])?;
+        let ways = self.ways(0)?;
         let way = self.pick(&ways)?;
         // An empty separator never ends an empty part.
         if splits && after_match && way.next.is_none() && !self.at_end {

@@ -14,7 +14,7 @@ use crate::{Assertion, Class, Pattern};
 
 pub(super) type Thread = usize;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Tag {
     /// Only a group inside a loop can be cleared again.
     Open {
