@@ -1,0 +1,5 @@
+//! The `ropewalk` executable.
+
+fn main() -> std::process::ExitCode {
+    ropewalk::cli::main()
+}

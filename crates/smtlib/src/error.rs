@@ -1,0 +1,64 @@
+//! What is wrong with a script, and where.
+
+use std::borrow::Cow;
+use std::fmt;
+
+/// The most characters of the input that a message repeats.
+const LONGEST_QUOTE: usize = 60;
+
+/// A place in the input, with the text around it. Lines and columns count from 1, columns in characters.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+    /// The end of the line's text before the place.
+    pub before: String,
+    /// The start of the line's text from the place on.
+    pub after: String,
+}
+
+/// A command that was refused, and so had no effect.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    pub message: String,
+    pub position: Position,
+    /// The known name that is nearest to a misspelt one.
+    pub suggestion: Option<String>,
+    /// The text may have been meant as an assertion, so `sat` no longer answers the script's question.
+    pub lost_assertion: bool,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {} column {}: {}", self.position.line, self.position.column, self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// An error at a byte offset, boxed so that results stay small on the hot path.
+pub(crate) type Result<T> = std::result::Result<T, Box<Fault>>;
+
+#[derive(Debug)]
+pub(crate) struct Fault {
+    pub offset: usize,
+    pub message: String,
+    pub suggestion: Option<String>,
+}
+
+#[cold]
+pub(crate) fn fault(offset: usize, message: impl Into<String>) -> Box<Fault> {
+    Box::new(Fault { offset, message: message.into(), suggestion: None })
+}
+
+pub(crate) fn lossy(bytes: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(bytes)
+}
+
+/// A short piece of input between quotes, fit for a one-line message.
+pub(crate) fn quoted(bytes: &[u8]) -> String {
+    let text = lossy(&bytes[..bytes.len().min(4 * LONGEST_QUOTE + 4)]);
+    let mut chars = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    let start: String = chars.by_ref().take(LONGEST_QUOTE).collect();
+    format!("'{start}{}'", if chars.next().is_some() { "..." } else { "" })
+}

@@ -1,0 +1,219 @@
+//! The syntax of each command. Declarations and definitions take effect here.
+
+use std::sync::Arc;
+
+use term::{Op, Sort, TermId};
+
+use super::{Command, Meaning, Parser, Spelled};
+use crate::build::{self, Definition};
+use crate::error::{Fault, Result, fault, lossy, quoted};
+use crate::lexer::{Kind, Token};
+use crate::literal::Escapes;
+use crate::spelling::nearest;
+
+const COMMANDS: &str = "assert check-sat check-sat-assuming declare-const declare-fun declare-sort define-const \
+    define-fun define-sort echo exit get-assertions get-assignment get-info get-model get-option \
+    get-unsat-assumptions get-unsat-core get-value pop push reset reset-assertions set-info set-logic set-option";
+
+/// The error for a name that means nothing here.
+#[cold]
+pub(super) fn unknown<'a>(
+    role: &str,
+    name: &[u8],
+    at: usize,
+    known: impl Iterator<Item = &'a [u8]>,
+) -> Box<Fault> {
+    if let Some(feature) = build::missing_feature(name) {
+        return fault(at, format!("{feature} are not supported ({})", quoted(name)));
+    }
+    let message = format!("unknown {role} {}", quoted(name));
+    Box::new(Fault { offset: at, message, suggestion: nearest(name, known) })
+}
+
+impl Parser<'_> {
+    /// The command and its offset, or `None` if there is only space.
+    pub(super) fn command(&mut self) -> Result<Option<(usize, Command)>> {
+        let first = self.lexer.token()?;
+        match first.kind {
+            Kind::End => return Ok(None),
+            Kind::Open => {}
+            Kind::Close => {
+                self.may_assert = false;
+                return Err(fault(first.start, "this ')' closes nothing"));
+            }
+            _ => return Err(self.lexer.unexpected(first, "'(' and a command")),
+        }
+        let name = self.lexer.expect(Kind::Word, "a command")?;
+        let command = self.arguments(name)?;
+        self.lexer.expect(Kind::Close, "')' to end the command")?;
+        Ok(Some((first.start, command)))
+    }
+
+    fn arguments(&mut self, token: Token) -> Result<Command> {
+        let name = self.lexer.spelling(token);
+        self.may_assert = name == b"assert";
+        Ok(match name {
+            b"assert" => {
+                let formula = self.term_of_sort(Sort::Bool)?;
+                let label = self.labelled.filter(|&(term, _)| term == formula);
+                Command::Assert(formula, label.map(|(_, name)| lossy(name).into()))
+            }
+            b"declare-fun" => self.declare(true)?,
+            b"declare-const" => self.declare(false)?,
+            b"declare-variable" => {
+                self.reader.dialect.escapes = Escapes::CAndQuote;
+                self.declare(false)?
+            }
+            b"define-fun" => self.define(true)?,
+            b"define-const" => self.define(false)?,
+            b"declare-sort" => self.declare_sort().map(|()| Command::Done)?,
+            b"define-sort" => self.define_sort().map(|()| Command::Done)?,
+            // Z3 takes assumptions here too.
+            b"check-sat" => Command::Check(self.terms_until_close(Some(Sort::Bool))?),
+            b"check-sat-assuming" => Command::Check(self.term_list(Some(Sort::Bool))?),
+            b"check-sat-using" => self.lexer.attribute_value().map(|_| Command::Check(Vec::new()))?,
+            b"push" => Command::Push(self.count(1)?),
+            b"pop" => Command::Pop(self.count(1)?),
+            b"get-value" => Command::GetValue(self.term_list(None)?),
+            b"eval" => {
+                let term = self.term()?;
+                self.skip_attributes()?;
+                Command::Evaluate(term)
+            }
+            b"get-model" => Command::GetModel,
+            b"get-assignment" => Command::GetAssignment,
+            b"get-assertions" => Command::GetAssertions,
+            b"get-unsat-core" => Command::GetUnsatCore,
+            b"get-unsat-assumptions" => Command::GetUnsatAssumptions,
+            b"get-proof" => Command::Unsupported,
+            b"get-info" => Command::GetInfo(lossy(self.lexer.keyword()?).into()),
+            b"get-option" => Command::GetOption(lossy(self.lexer.keyword()?).into()),
+            b"set-option" => Command::SetOption(
+                lossy(self.lexer.keyword()?).into(),
+                lossy(self.lexer.attribute_value()?).into(),
+            ),
+            b"set-info" => {
+                if let (b"smt-lib-version", b"2.5") = (self.lexer.keyword()?, self.lexer.attribute_value()?) {
+                    self.reader.use_c_escapes();
+                }
+                Command::Done
+            }
+            b"set-logic" => self.lexer.symbol().map(|_| Command::Done)?,
+            b"echo" => {
+                let literal = self.lexer.expect(Kind::Literal, "a string literal")?;
+                Command::Echo(lossy(self.lexer.spelling(literal)).into())
+            }
+            b"reset" => Command::Reset,
+            b"reset-assertions" => Command::ResetAssertions,
+            b"exit" => Command::Exit,
+            _ => {
+                self.may_assert = !name.starts_with(b"get-") && !name.starts_with(b"check-");
+                return Err(unknown("command", name, token.start, COMMANDS.split(' ').map(str::as_bytes)));
+            }
+        })
+    }
+
+    fn skip_attributes(&mut self) -> Result<()> {
+        while self.lexer.peek()?.kind != Kind::Close {
+            self.lexer.keyword()?;
+            self.lexer.attribute_value()?;
+        }
+        Ok(())
+    }
+
+    /// A numeral that ends a command and may be left out.
+    pub(super) fn count(&mut self, default: usize) -> Result<usize> {
+        if self.lexer.peek()?.kind == Kind::Close {
+            return Ok(default);
+        }
+        let token = self.lexer.token()?;
+        lossy(self.lexer.spelling(token)).parse().map_err(|_| self.lexer.unexpected(token, "a small numeral"))
+    }
+
+    fn term_of_sort(&mut self, wanted: Sort) -> Result<TermId> {
+        let mut start = self.lexer.clone();
+        let term = self.term()?;
+        if self.terms.sort(term) == wanted {
+            return Ok(term);
+        }
+        let [wanted, found] = [wanted, self.terms.sort(term)].map(|sort| self.terms.display_sort(sort));
+        Err(fault(start.token()?.start, format!("expected a term of sort {wanted}, not {found}")))
+    }
+
+    fn term_list(&mut self, sort: Option<Sort>) -> Result<Vec<Spelled>> {
+        self.lexer.expect(Kind::Open, "'(' and a list of terms")?;
+        let list = self.terms_until_close(sort)?;
+        self.lexer.close().map(|_| list)
+    }
+
+    fn terms_until_close(&mut self, sort: Option<Sort>) -> Result<Vec<Spelled>> {
+        let mut list = Vec::new();
+        while self.lexer.peek()?.kind != Kind::Close {
+            let start = self.lexer.offset;
+            let term = if let Some(sort) = sort { self.term_of_sort(sort)? } else { self.term()? };
+            list.push(Spelled { term, text: self.lexer.respell(start)? });
+        }
+        Ok(list)
+    }
+
+    /// A script's own name may hide an operator, but not another of its names.
+    pub(super) fn bind(&mut self, token: Token, meaning: Meaning) -> Result<()> {
+        let name = self.lexer.content(token);
+        if matches!(name, b"true" | b"false") || self.reader.symbols.bind(name, meaning).is_some() {
+            return Err(fault(token.start, format!("{} is already declared", quoted(name))));
+        }
+        Ok(())
+    }
+
+    fn declare(&mut self, with_params: bool) -> Result<Command> {
+        let token = self.lexer.symbol()?;
+        let mut params = Vec::new();
+        if with_params {
+            self.lexer.expect(Kind::Open, "'(' and the sorts of the parameters")?;
+            while !self.lexer.closes()? {
+                params.push(self.sort()?);
+            }
+        }
+        let (name, sort) = (self.lexer.content(token), self.sort()?);
+        let symbol = build::declare(self.terms, &lossy(name), &params, sort)
+            .map_err(|misuse| fault(token.start, format!("{} {}", quoted(name), misuse.message)))?;
+        let meaning = match params.len() {
+            0 => Meaning::Term(self.terms.app(Op::Symbol(symbol), &[])),
+            _ => Meaning::Function(symbol),
+        };
+        self.bind(token, meaning).map(|()| Command::Declared(symbol))
+    }
+
+    fn define(&mut self, with_params: bool) -> Result<Command> {
+        let token = self.lexer.symbol()?;
+        let params = if with_params { self.parameters()? } else { Box::default() };
+        let sort = self.sort()?;
+        let body = self.term_of_sort(sort)?;
+        self.reader.locals.truncate(0);
+        let meaning = match params.len() {
+            0 => Meaning::Term(body),
+            _ if self.labelled.is_some() => {
+                return Err(fault(token.start, "a function with parameters cannot hold a :named term"));
+            }
+            _ => Meaning::Defined(Arc::new(Definition { params, body })),
+        };
+        self.bind(token, meaning).map(|()| Command::Done)
+    }
+
+    fn parameters(&mut self) -> Result<Box<[TermId]>> {
+        let mut params = Vec::new();
+        self.lexer.expect(Kind::Open, "'(' and the parameters")?;
+        while !self.lexer.closes()? {
+            self.lexer.open()?;
+            let token = self.lexer.symbol()?;
+            let (name, sort) = (self.lexer.content(token), self.sort()?);
+            self.lexer.close()?;
+            let param = self.terms.constant(&lossy(name), sort);
+            if self.reader.locals.bind(name, param).is_some() {
+                return Err(fault(token.start, format!("{} is bound twice", quoted(name))));
+            }
+            params.push(param);
+        }
+        Ok(params.into())
+    }
+}
