@@ -1,0 +1,15 @@
+//! The little integer reasoning that each node of the graph can afford.
+//!
+//! It is sound for refutation and incomplete: whatever passes here is still the caller's to decide.
+
+mod bounds;
+mod echelon;
+mod eliminate;
+mod project;
+mod sum;
+
+pub(crate) use bounds::Bounds;
+pub(crate) use echelon::Echelon;
+pub(crate) use eliminate::is_refuted;
+pub(crate) use project::project;
+pub use sum::{Constraint, Sum, Unknown};

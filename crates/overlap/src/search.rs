@@ -1,0 +1,201 @@
+//! Several graphs for one problem, which take turns.
+//!
+//! Side conditions prune a graph and steer it to useful solutions, but they also keep its nodes from
+//! repeating: `|x| > 16000` is a different bound after each step. So each graph sees another subset of them.
+
+use base::{Budget, Map, Stop};
+
+use crate::graph::Graph;
+use crate::system::{Step, System, Tables};
+use crate::word::{Token, word_of};
+use crate::{Case, Fact, Problem, Symbol};
+
+/// A constant of more bits than this takes too many steps to count down.
+const SMALL_BITS: usize = 4;
+/// A length lemma with more cases than this costs arithmetic more than it tells it.
+const MOST_CASES: usize = 16;
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// These facts have no common solution.
+    Refuted(Vec<usize>),
+    /// The equations have a solution at any lengths that satisfy the case. The other facts may not.
+    Hint(Case),
+    /// Every solution of the equations has lengths that satisfy one of the cases.
+    Lengths(Vec<Case>),
+    /// There is nothing more to say.
+    Exhausted,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Aim {
+    /// Sees every length constraint, so that its solved nodes are worth trying.
+    Solve,
+    /// Like `Solve`, with every variable a power of one letter. It refutes nothing.
+    Guess,
+    /// Is of no more use once it has a solved node.
+    Refute,
+}
+
+struct View {
+    facts: Vec<usize>,
+    aim: Aim,
+    /// Made on the view's first turn.
+    graph: Option<Graph>,
+    spent: u64,
+    hints: usize,
+}
+
+/// The resumable search for one problem.
+pub struct Search {
+    problem: Problem,
+    tables: Tables,
+    views: Vec<View>,
+}
+
+impl Search {
+    pub fn new(problem: Problem) -> Self {
+        let is_small =
+            |fact: &Fact| !matches!(fact, Fact::Linear(row) if row.sum.constant.bit_len() > SMALL_BITS);
+        let is_linear = |fact: &Fact| matches!(fact, Fact::Linear(_));
+        let plan: [(Aim, &dyn Fn(&Fact) -> bool); 7] = [
+            (Aim::Solve, &|_| true),
+            (Aim::Guess, &|_| true),
+            (Aim::Solve, &is_linear),
+            (Aim::Refute, &|_| false),
+            (Aim::Refute, &|fact| is_small(fact) && !matches!(fact, Fact::Distinct(..))),
+            (Aim::Refute, &|fact| matches!(fact, Fact::Member(..))),
+            (Aim::Refute, &|fact| matches!(fact, Fact::Distinct(..))),
+        ];
+        let mut views: Vec<View> = Vec::new();
+        for (aim, sees) in plan {
+            let seen = |&at: &usize| matches!(problem.facts[at], Fact::Equal(..)) || sees(&problem.facts[at]);
+            let facts: Vec<_> = (0..problem.facts.len()).filter(seen).collect();
+            if aim == Aim::Guess || views.iter().all(|view| view.facts != facts) {
+                views.push(View { facts, aim, graph: None, spent: 0, hints: 0 });
+            }
+        }
+        Self { tables: Tables::new(problem.variables), problem, views }
+    }
+
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// Gives up the guess, which only ever finds solutions.
+    pub(crate) fn without_guess(mut self) -> Self {
+        self.views.retain(|view| view.aim != Aim::Guess);
+        self
+    }
+
+    /// Searches up to the next answer. When the budget runs out, a later call goes on from there.
+    pub fn advance(&mut self, budget: &Budget) -> Result<Answer, Stop> {
+        loop {
+            for at in 0..self.views.len() {
+                if let Some(answer) = self.report(at, budget)? {
+                    return Ok(answer);
+                }
+            }
+            let problem = &self.problem;
+            self.views.retain(|view| view.is_of_use(problem));
+            let Some(view) = self.views.iter_mut().min_by_key(|view| view.spent) else {
+                return Ok(Answer::Exhausted);
+            };
+            let before = budget.spent();
+            let result = view.grow(problem, &mut self.tables, budget);
+            view.spent = view.spent.saturating_add(budget.spent() - before);
+            result?;
+        }
+    }
+
+    /// What view `at` has found and not yet told.
+    fn report(&mut self, at: usize, budget: &Budget) -> Result<Option<Answer>, Stop> {
+        let view = &mut self.views[at];
+        let Some(graph) = &view.graph else { return Ok(None) };
+        let case = |&leaf| graph.case(leaf, self.problem.variables, budget);
+        if view.aim != Aim::Refute
+            && let Some(leaf) = graph.solved().get(view.hints)
+        {
+            let hint = case(leaf)?;
+            view.hints += 1;
+            return Ok(Some(Answer::Hint(hint)));
+        }
+        if !graph.is_finished() || view.aim == Aim::Guess {
+            return Ok(None);
+        }
+        if graph.solved().is_empty() {
+            return Ok(Some(Answer::Refuted(view.facts.clone())));
+        }
+        if !view.may_give_lengths(&self.problem) {
+            return Ok(None);
+        }
+        let cases = graph.solved().iter().map(case).collect::<Result<_, _>>()?;
+        self.views.remove(at);
+        Ok(Some(Answer::Lengths(cases)))
+    }
+}
+
+impl View {
+    fn may_give_lengths(&self, problem: &Problem) -> bool {
+        let is_listable = |graph: &Graph| {
+            graph.solved().len() <= MOST_CASES && graph.solved().iter().all(|&leaf| graph.has_one_path(leaf))
+        };
+        self.facts.iter().all(|&at| matches!(problem.facts[at], Fact::Equal(..)))
+            && self.graph.as_ref().is_none_or(is_listable)
+    }
+
+    fn is_of_use(&self, problem: &Problem) -> bool {
+        let Some(graph) = &self.graph else { return true };
+        let has_purpose =
+            self.aim != Aim::Refute || graph.solved().is_empty() || self.may_give_lengths(problem);
+        has_purpose && !graph.is_finished() && !graph.is_too_large()
+    }
+
+    fn grow(&mut self, problem: &Problem, tables: &mut Tables, budget: &Budget) -> Result<(), Stop> {
+        let graph = match &mut self.graph {
+            Some(graph) => graph,
+            None => self.graph.insert(self.start(problem, tables, budget)?),
+        };
+        graph.grow(tables, budget)
+    }
+
+    fn start(&self, problem: &Problem, tables: &mut Tables, budget: &Budget) -> Result<Graph, Stop> {
+        let (mut system, mut log) = (System::default(), Vec::new());
+        for &at in &self.facts {
+            match &problem.facts[at] {
+                Fact::Equal(left, right) => system.equations.push([word_of(left), word_of(right)]),
+                Fact::Distinct(left, right) => system.disequations.push([word_of(left), word_of(right)]),
+                Fact::Member(word, automaton) => {
+                    system.memberships.push(tables.automata.membership(word_of(word), automaton))
+                }
+                Fact::Linear(constraint) => system.constraints.push(constraint.clone()),
+            }
+        }
+        budget.charge(2 * system.weight())?;
+        if self.aim == Aim::Guess {
+            let root = tables.roots.primitive(&[commonest_letter(problem)]);
+            let tokens = system.equations.iter().flatten().flatten();
+            let mut variables: Vec<_> = tokens.filter_map(|token| token.unknown()).collect();
+            variables.sort_unstable();
+            variables.dedup();
+            for variable in variables {
+                let step = Step::Assign(variable, vec![Token::Power(root, tables.fresh())]);
+                system.apply(step, &mut log, &tables.roots, budget)?;
+            }
+        }
+        Ok(Graph::new(system, log))
+    }
+}
+
+fn commonest_letter(problem: &Problem) -> u32 {
+    let mut counts: Map<u32, usize> = Map::default();
+    for fact in &problem.facts {
+        let Fact::Equal(left, right) = fact else { continue };
+        for symbol in left.iter().chain(right) {
+            if let Symbol::Char(c) = symbol {
+                *counts.entry(*c).or_default() += 1;
+            }
+        }
+    }
+    counts.into_iter().max_by_key(|&(c, count)| (count, c)).map_or(0, |(c, _)| c)
+}
