@@ -1,0 +1,74 @@
+//! The exact set of lengths of a language: by arithmetic on its structure, and else from its automaton.
+
+use base::{Budget, Int, Stop};
+
+use crate::length_algebra::PROGRESSION_TICKS;
+use crate::paths::Layers;
+use crate::regex::Node;
+use crate::structure::defer;
+use crate::turns::take_turns;
+use crate::{Languages, LengthSet, Regex};
+
+impl Languages {
+    pub fn lengths(&mut self, r: Regex, budget: &Budget) -> Result<LengthSet, Stop> {
+        let mut stack = vec![r];
+        while let Some(top) = stack.pop() {
+            budget.charge(PROGRESSION_TICKS)?;
+            if !self.length_sets.contains_key(&top)
+                && let Some(set) = self.measure(top, &mut stack, budget)?
+            {
+                self.length_sets.insert(top, set);
+            }
+        }
+        Ok(self.length_sets[&r].clone())
+    }
+
+    /// The lengths of `r`, or `None` after deferring it to its operands.
+    fn measure(
+        &mut self,
+        r: Regex,
+        stack: &mut Vec<Regex>,
+        budget: &Budget,
+    ) -> Result<Option<LengthSet>, Stop> {
+        let facts = self.facts(r);
+        if facts.plain && facts.max.as_ref().is_some_and(|max| *max <= facts.min) {
+            return Ok(Some(LengthSet::interval(facts.min.clone(), facts.max.clone())));
+        }
+        let known = &self.length_sets;
+        Ok(Some(match self.node(r) {
+            Node::Concat(..) | Node::Union(_) | Node::Loop(..)
+                if defer(stack, r, self.operands(r).into_iter().filter(|r| !known.contains_key(r))) =>
+            {
+                return Ok(None);
+            }
+            Node::Concat(a, b) => known[a].plus(&known[b], budget)?,
+            Node::Union(members) => {
+                members.iter().flat_map(|member| known[member].progressions()).cloned().collect()
+            }
+            Node::Loop(body, lo, hi) => known[body].times(lo, hi.as_ref(), budget)?,
+            _ => self.lengths_by_windows(r, budget)?,
+        }))
+    }
+
+    fn lengths_by_windows(&mut self, r: Regex, budget: &Budget) -> Result<LengthSet, Stop> {
+        let mut found = Vec::new();
+        let mut next = Some(Int::ZERO);
+        while let Some(from) = next {
+            let (relaxed, until) = self.at_length(r, &from);
+            let set = if self.facts(relaxed).plain {
+                self.lengths(relaxed, budget)?
+            } else {
+                // The automaton for one direction can be exponentially smaller than that for the other.
+                take_turns(&[false, true], budget, |backwards| {
+                    let start = if backwards { self.reverse(relaxed) } else { relaxed };
+                    let layers =
+                        Layers::explore(self, start, until.as_ref().and_then(Int::to_usize), budget)?;
+                    Ok(layers.lengths(&layers.accepting_depths(self)))
+                })?
+            };
+            found.extend(set.progressions().iter().filter_map(|part| part.within(&from, until.as_ref())));
+            next = until.map(|until| until + 1);
+        }
+        Ok(found.into_iter().collect())
+    }
+}

@@ -1,0 +1,32 @@
+//! Regular languages. Internal to Ropewalk, with no stable API.
+//!
+//! A [`Regex`] is a hash-consed node in a [`Languages`] store, and is also a state of the automaton that
+//! its partial derivatives span. Counted loops are never unrolled ahead of the input.
+//!
+//! Characters above `MAX_CHAR` are *markers*. Explicit sets and words may hold them, but `ALL`, `ANY_CHAR`
+//! and complements never match them.
+
+mod automaton;
+mod boolean;
+mod char_set;
+mod derivative;
+mod jump;
+mod length_algebra;
+mod length_set;
+mod lengths;
+mod paths;
+mod quotient;
+mod regex;
+mod sequence;
+mod spell;
+mod structure;
+mod system;
+mod turns;
+mod window;
+mod witness;
+
+pub use char_set::CharSet;
+pub use derivative::Transitions;
+pub use length_set::{LengthSet, Progression};
+pub use regex::{Languages, Regex, View};
+pub use system::{Condition, Edge, Item, Membership, Piece, System, Test};

@@ -1,0 +1,199 @@
+//! Reads ropes: matching and quotients, at a cost in the rope's description.
+//!
+//! A repetition is read until a state recurs. Counters keep states from recurring, so they are jumped.
+
+use base::{Budget, Int, Map, Rope, Shape, Stop};
+
+use crate::boolean::FLATTEN_ALL;
+use crate::regex::Node;
+use crate::turns::take_turns;
+use crate::{Languages, Regex};
+
+/// Each nested repetition at least doubles the length, so only absurd ropes reach this depth.
+const DEEPEST: usize = 200;
+/// Shorter texts are read character by character, whatever counters they meet.
+const SHORT_TEXT: i64 = 256;
+
+impl Languages {
+    pub fn matches(&mut self, r: Regex, word: &Rope, budget: &Budget) -> Result<bool, Stop> {
+        let length = word.len();
+        if !self.facts(r).admits(&length) {
+            return Ok(false);
+        }
+        let r = if length > SHORT_TEXT { self.at_length(r, &length).0 } else { r };
+        let end = if length > SHORT_TEXT && self.facts(r).counted {
+            // A counter that can start anywhere from one side often starts in one place from the other.
+            take_turns(&[false, true], budget, |backwards| {
+                let start = if backwards { self.reverse(r) } else { r };
+                Reader::new(self, backwards, budget).read(start, word)
+            })?
+        } else {
+            self.after(r, word, budget)?
+        };
+        Ok(self.nullable(end))
+    }
+
+    /// The words `v` with `word·v` in `r`.
+    pub fn after(&mut self, r: Regex, word: &Rope, budget: &Budget) -> Result<Regex, Stop> {
+        Reader::new(self, false, budget).read(r, word)
+    }
+
+    /// The words `u` with `u·word` in `r`.
+    pub fn before(&mut self, r: Regex, word: &Rope, budget: &Budget) -> Result<Regex, Stop> {
+        if word.is_empty() {
+            return Ok(r);
+        }
+        let reversed = self.reverse(r);
+        let rest = Reader::new(self, true, budget).read(reversed, word)?;
+        Ok(self.reverse(rest))
+    }
+}
+
+/// One pass over a rope, which outlives it.
+pub(crate) struct Reader<'a> {
+    pub store: &'a mut Languages,
+    pub budget: &'a Budget,
+    backwards: bool,
+    depth: usize,
+    /// Where a state goes on the node at an address.
+    known: Map<(Regex, usize), Regex>,
+}
+
+enum Task<'a> {
+    Read(&'a Rope),
+    Remember(Regex, usize),
+}
+
+impl<'a> Reader<'a> {
+    fn new(store: &'a mut Languages, backwards: bool, budget: &'a Budget) -> Self {
+        Self { store, budget, backwards, depth: 0, known: Map::default() }
+    }
+
+    fn read(&mut self, mut state: Regex, rope: &Rope) -> Result<Regex, Stop> {
+        if let Shape::Flat(word) = rope.shape() {
+            return self.read_flat(state, word);
+        }
+        let mut tasks = vec![Task::Read(rope)];
+        while let Some(task) = tasks.pop().filter(|_| state != Regex::NONE) {
+            self.budget.charge(2)?;
+            let rope = match task {
+                Task::Read(rope) => rope,
+                Task::Remember(from, address) => {
+                    self.known.insert((from, address), state);
+                    continue;
+                }
+            };
+            if let Some(&end) = self.known.get(&(state, rope.address())) {
+                state = end;
+                continue;
+            }
+            tasks.push(Task::Remember(state, rope.address()));
+            match rope.shape() {
+                Shape::Flat(word) => state = self.read_flat(state, word)?,
+                Shape::Concat(parts) if self.backwards => tasks.extend(parts.iter().map(Task::Read)),
+                Shape::Concat(parts) => tasks.extend(parts.iter().rev().map(Task::Read)),
+                Shape::Repeat(body, count) => state = self.read_power(state, body, count.clone())?,
+            }
+        }
+        Ok(state)
+    }
+
+    fn read_flat(&mut self, mut state: Regex, word: &[u32]) -> Result<Regex, Stop> {
+        let backwards = self.backwards;
+        let at = |index: usize| word[if backwards { word.len() - 1 - index } else { index }];
+        let mut index = 0;
+        while index < word.len() && state != Regex::NONE {
+            self.budget.charge(1)?;
+            let (head, tail) = self.store.split_head(state);
+            // While a loop over a class cannot end, reading only counts it down.
+            if let Node::Loop(class, lo, hi) = self.store.node(head)
+                && let Node::Chars(set) = self.store.node(*class)
+            {
+                let forced = if tail == Regex::EMPTY_WORD { hi.as_ref() } else { Some(lo) };
+                let most = forced.and_then(Int::to_usize).unwrap_or(usize::MAX);
+                let span =
+                    (index..word.len()).take(most).take_while(|&index| set.contains(at(index))).count();
+                if span > 1 {
+                    self.budget.charge(span / 8)?;
+                    let (class, lo, hi) = (*class, lo.clone(), hi.clone());
+                    let later = self.store.loop_after(class, &lo, hi.as_ref(), &span.into());
+                    state = self.store.concat(later, tail);
+                    index += span;
+                    continue;
+                }
+            }
+            state = self.store.step(state, at(index), self.budget)?;
+            index += 1;
+        }
+        Ok(state)
+    }
+
+    /// Reads `body` a few times, with no shortcut.
+    pub fn read_rounds(&mut self, state: Regex, body: &Rope, rounds: usize) -> Result<Regex, Stop> {
+        (0..rounds).try_fold(state, |state, _| self.read(state, body))
+    }
+
+    fn read_power(&mut self, state: Regex, body: &Rope, count: Int) -> Result<Regex, Stop> {
+        if self.depth == DEEPEST {
+            return Err(Stop::Effort);
+        }
+        self.depth += 1;
+        let end = self.read_until_recurrence(state, body, count);
+        self.depth -= 1;
+        end
+    }
+
+    fn read_until_recurrence(&mut self, mut state: Regex, body: &Rope, mut left: Int) -> Result<Regex, Stop> {
+        let mut seen: Map<Regex, Int> = Map::default();
+        // The period that the next jump assumes. Failed jumps try ever longer ones.
+        let mut period = 1;
+        while left.is_positive() && state != Regex::NONE {
+            self.budget.charge(2)?;
+            if let Some(earlier) = seen.insert(state, left.clone()) {
+                left = left.rem_euclid(&(earlier - &left));
+                seen.clear();
+                continue;
+            }
+            let mut rounds = 1;
+            if self.store.facts(state).counted
+                && left >= Int::from(4 * period)
+                && &left * body.len() > SHORT_TEXT
+            {
+                if let Some(end) = self.distribute(state, body, &left)? {
+                    return Ok(end);
+                }
+                if let Some((next, read)) = self.jump(state, body, period, &left)? {
+                    (state, left, period) = (next, left - read, 1);
+                    continue;
+                }
+                rounds = period;
+                period += 1;
+            }
+            state = self.read_rounds(state, body, rounds)?;
+            left -= Int::from(rounds);
+        }
+        Ok(state)
+    }
+
+    /// A quotient by one word distributes over the Boolean operators, which frees the counters under them.
+    fn distribute(&mut self, state: Regex, body: &Rope, count: &Int) -> Result<Option<Regex>, Stop> {
+        let store = &*self.store;
+        let hides_counter = |&r: &Regex| {
+            store.facts(r).counted && matches!(store.node(r), Node::Inter(_) | Node::Complement(_))
+        };
+        if !store.alternatives(&state).iter().any(hides_counter) {
+            return Ok(None);
+        }
+        let mut operands = store.operands(state);
+        for operand in &mut operands {
+            *operand = self.read_power(*operand, body, count.clone())?;
+        }
+        let unmarked = self.read(Regex::ALL, body)? == Regex::ALL;
+        Ok(Some(match self.store.node(state) {
+            Node::Union(_) => self.store.join(&operands, FLATTEN_ALL),
+            Node::Inter(_) => self.store.meet(&operands, &[], FLATTEN_ALL),
+            _ if unmarked => self.store.meet(&[], &operands, FLATTEN_ALL),
+            _ => Regex::NONE,
+        }))
+    }
+}

@@ -1,0 +1,72 @@
+//! Trades counters for bounds on the length.
+//!
+//! If `u`, `B` and `v` each have one length, then `u·B{lo,hi}·v` is `u·B*·v` within a window of lengths.
+//! Between the edges of such windows, a Boolean combination of these terms needs no counter at all.
+
+use base::Int;
+
+use crate::regex::Node;
+use crate::{Languages, Regex};
+
+/// How many nested Boolean operators are looked through.
+const DEEPEST: usize = 8;
+
+impl Languages {
+    /// A language with fewer big loops, if possible, that has the same words as `r` within the length bounds
+    /// of `r`. A caller that asserts those bounds itself spares the automata from counting.
+    pub fn without_counters(&mut self, r: Regex) -> Regex {
+        let (min, max) = self.length_bounds(r);
+        let (relaxed, until) = self.at_length(r, &min);
+        if until.is_none_or(|until| max.is_some_and(|max| max <= until)) { relaxed } else { r }
+    }
+
+    /// A language that has the same words as `r` from `length` up to the returned length, or without end.
+    pub(crate) fn at_length(&mut self, r: Regex, length: &Int) -> (Regex, Option<Int>) {
+        let mut until = None;
+        (self.relax(r, length, &mut until, DEEPEST), until)
+    }
+
+    fn relax(&mut self, r: Regex, length: &Int, until: &mut Option<Int>, depth: usize) -> Regex {
+        if !self.facts(r).counted {
+            return r;
+        }
+        let mut end_at = |end: Option<Int>| *until = until.take().into_iter().chain(end).min();
+        let (min, max) = self.length_bounds(r);
+        if !self.facts(r).admits(length) {
+            end_at((*length < min).then(|| min - 1));
+            return Regex::NONE;
+        }
+        if depth == 0 || !matches!(self.node(r), Node::Union(_) | Node::Inter(_) | Node::Complement(_)) {
+            return self.starred(r).inspect(|_| end_at(max)).unwrap_or(r);
+        }
+        let mut operands = self.operands(r);
+        operands.iter_mut().for_each(|operand| *operand = self.relax(*operand, length, until, depth - 1));
+        match self.node(r) {
+            Node::Union(_) => self.union(&operands),
+            Node::Inter(_) => self.inter(&operands),
+            _ => self.complement(operands[0]),
+        }
+    }
+
+    /// `u·B*·v` for `u·B{lo,hi}·v`.
+    fn starred(&mut self, r: Regex) -> Option<Regex> {
+        let mut factors = self.factors(r)?;
+        // A factor of varying length has to be the loop. Failing that, it is the longest.
+        let weight = |&index: &usize| {
+            let facts = self.facts(factors[index]);
+            (facts.fixed_length().is_none(), &facts.min)
+        };
+        let chosen = (0..factors.len()).max_by_key(weight)?;
+        let Node::Loop(body, lo, hi) = self.node(factors[chosen]) else { return None };
+        self.facts(*body).fixed_length().filter(|_| self.is_big_loop(*body, lo, hi.as_ref()))?;
+        let others =
+            || (0..factors.len()).filter(|&index| index != chosen).map(|index| self.facts(factors[index]));
+        let fixed: Int = others().map(|facts| facts.fixed_length().cloned()).sum::<Option<Int>>()?;
+        // A star lets the other counters start anywhere, which squares their cost.
+        if others().any(|facts| facts.counted) && &fixed * &fixed > *hi.as_ref().unwrap_or(lo) {
+            return None;
+        }
+        factors[chosen] = self.star(*body);
+        Some(self.concat_all(&factors))
+    }
+}
