@@ -1,0 +1,90 @@
+//! The JavaScript operations, by the reference matcher on subjects that are written out.
+
+use std::ops::Range;
+
+use base::{Budget, Int, Map, Rope};
+use js::Replacement;
+use term::{Js, Op, PatternId, Terms, Value};
+
+use crate::semantics::Args;
+use crate::strings::position;
+use crate::{Error, Operand};
+
+/// The longest string that is written out for the matcher.
+const LONGEST_SUBJECT: usize = 1 << 24;
+
+fn written(s: &Rope, budget: &Budget) -> Result<Vec<u32>, Error> {
+    let too_long = || format!("a JavaScript operation on more than {LONGEST_SUBJECT} characters");
+    let chars = s.to_vec(LONGEST_SUBJECT).ok_or_else(|| Error::Unsupported(too_long()))?;
+    budget.charge(chars.len() / 16)?;
+    Ok(chars)
+}
+
+fn sequence(operand: &Operand) -> Option<&[Rope]> {
+    if let Operand::Value(Value::Seq(items)) = operand { Some(items) } else { None }
+}
+
+/// Compiled patterns. Each keeps its text, as a store that is truncated hands its ids out again.
+#[derive(Default)]
+pub struct Patterns(Map<PatternId, (term::Pattern, js::Pattern)>);
+
+impl Patterns {
+    fn compiled(&mut self, terms: &Terms, id: PatternId) -> Result<&js::Pattern, Error> {
+        let text = terms.pattern(id);
+        if self.0.get(&id).is_none_or(|(known, _)| known != text) {
+            let pattern = js::Pattern::parse(&text.source, &text.flags);
+            self.0
+                .insert(id, (text.clone(), pattern.map_err(|error| Error::Unsupported(error.to_string()))?));
+        }
+        Ok(&self.0[&id].1)
+    }
+
+    pub fn matches_whole(
+        &mut self,
+        terms: &Terms,
+        id: PatternId,
+        s: &Rope,
+        budget: &Budget,
+    ) -> Result<bool, Error> {
+        Ok(self.compiled(terms, id)?.matches_whole(&written(s, budget)?, budget)?)
+    }
+
+    pub fn apply(&mut self, terms: &Terms, args: Args, budget: &Budget) -> Result<Operand, Error> {
+        Ok(Operand::Value(match args.op {
+            Op::Js(operation, id) => run(operation, self.compiled(terms, id)?, args, budget)?,
+            Op::SeqLen => Value::Int(args.get(0, sequence)?.len().into()),
+            Op::SeqNth => {
+                let (items, index) = (args.get(0, sequence)?, args.int(1)?.to_usize());
+                Value::Str(index.and_then(|index| items.get(index)).cloned().unwrap_or_default())
+            }
+            _ => {
+                return Err(Error::Unsupported(
+                    "an ECMAScript pattern inside another regular expression".into(),
+                ));
+            }
+        }))
+    }
+}
+
+fn run(operation: Js, pattern: &js::Pattern, args: Args, budget: &Budget) -> Result<Value, Error> {
+    let subject: base::Word = written(args.str(0)?, budget)?.into();
+    let pieces = |ranges: Vec<Range<usize>>| {
+        Value::Seq(ranges.into_iter().map(|range| Rope::shared(subject.clone(), range)).collect())
+    };
+    let replace = |expand: bool, count: Option<usize>| {
+        let with = written(args.str(1)?, budget)?;
+        let with = if expand { Replacement::Template(&with) } else { Replacement::Verbatim(&with) };
+        Ok::<_, Error>(Value::Str(pattern.replace(&subject, with, count, budget)?.into()))
+    };
+    Ok(match operation {
+        Js::Test => Value::Bool(pattern.test(&subject, budget)?),
+        Js::Search => position(pattern.search(&subject, budget)?.map(Int::from)),
+        Js::Replace { expand } => replace(expand, None)?,
+        Js::ReplaceN { expand } => {
+            replace(expand, Some(args.int(2)?.max(&Int::ZERO).to_usize().unwrap_or(usize::MAX)))?
+        }
+        Js::Split => pieces(pattern.split(&subject, budget)?),
+        Js::Match => pieces(pattern.match_all(&subject, budget)?),
+        Js::Exec => pieces(pattern.exec(&subject, budget)?),
+    })
+}
