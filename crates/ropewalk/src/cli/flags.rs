@@ -14,6 +14,9 @@ use crate::session::Config;
 
 const HELP: &str = include_str!("help.txt");
 
+/// What a batch passes to its children. It is not for users.
+pub(super) const CHILD_FLAG: &str = "--batch-child";
+
 pub(super) enum Request {
     Solve(Box<Solve>),
     Batch(Batch),
@@ -28,6 +31,7 @@ pub(super) struct Solve {
     pub megabytes: Option<u64>,
     pub dump: Option<Dump>,
     pub stats: bool,
+    pub in_batch: bool,
     pub quiet: bool,
 }
 
@@ -162,6 +166,7 @@ impl Solve {
                 let (name, file) = text.split_once('=').unwrap_or((text, "-"));
                 self.dump = Some(Dump { name: name.into(), file: (file != "-").then(|| file.into()) });
             }
+            CHILD_FLAG => self.in_batch = true,
             "--stats" | "-st" => self.stats = true,
             "-q" | "--quiet" | "-nw" => self.quiet = true,
             "--lang" | "-L" | "--input-language" => {

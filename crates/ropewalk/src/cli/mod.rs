@@ -28,6 +28,7 @@ const LARGEST_WHOLE_FILE: u64 = 1 << 25;
 /// Runs the executable with the arguments of this process.
 pub fn main() -> ExitCode {
     let outcome = match flags::parse(std::env::args_os().skip(1)) {
+        Ok(Request::Solve(request)) if request.in_batch => batch::serve(*request),
         Ok(Request::Solve(request)) => solve(*request),
         Ok(Request::Batch(request)) => batch::run(&request),
         Ok(Request::Print(text)) => writeln!(io::stdout(), "{text}").map(|()| true),
@@ -50,6 +51,10 @@ fn with_path(action: &str, path: &Path, error: io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("cannot {action} {}: {error}", path.display()))
 }
 
+fn open_input(path: &Path) -> io::Result<Source<'static>> {
+    open(path).map_err(|error| with_path("read", path, error))
+}
+
 fn open(path: &Path) -> io::Result<Source<'static>> {
     let file = File::open(path)?;
     let metadata = file.metadata()?;
@@ -69,10 +74,11 @@ fn open(path: &Path) -> io::Result<Source<'static>> {
 fn solve(mut request: Solve) -> io::Result<bool> {
     // Nothing is dropped: the operating system frees it all far sooner.
     let mut source = ManuallyDrop::new(match &request.input {
-        Some(path) => open(path).map_err(|error| with_path("read", path, error))?,
+        Some(path) => open_input(path)?,
         None => Source::of_stream(io::stdin().lock()),
     });
-    process::apply_limits(&mut request.config.settings.limits, request.megabytes);
+    process::limit_memory(&mut request.config.settings.limits, request.megabytes);
+    process::catch_interrupts(&mut request.config.settings.limits);
     let mut session = ManuallyDrop::new(Session::new());
     session.configure(request.config);
     let (mut stdout, mut stderr) = (io::stdout().lock(), io::stderr());

@@ -16,14 +16,17 @@ const PERCENT_OF_RESOURCE_LIMIT: u64 = 40;
 const FIRST_MEASUREMENT: Duration = Duration::from_millis(10);
 
 /// `megabytes` of 0 means no limit.
-pub(super) fn apply_limits(limits: &mut Limits, megabytes: Option<u64>) {
+pub(super) fn limit_memory(limits: &mut Limits, megabytes: Option<u64>) {
     let bytes = match megabytes {
         Some(0) => u64::MAX,
         Some(megabytes) => megabytes.saturating_mul(1 << 20),
         None => (DEFAULT_MEGABYTES << 20).min(resource_limit() / 100 * PERCENT_OF_RESOURCE_LIMIT),
     };
     limits.memory = Some((bytes.try_into().unwrap_or(usize::MAX), resident_bytes));
-    // The flag is down only during a query. So Ctrl-C stops a query, and at any other time the process.
+}
+
+/// The flag is down only during a query. So Ctrl-C stops a query, and at any other time the process.
+pub(super) fn catch_interrupts(limits: &mut Limits) {
     let interrupt = Arc::new(AtomicBool::new(true));
     let registered = flag::register_conditional_default(SIGINT, interrupt.clone())
         .and_then(|_| flag::register(SIGINT, interrupt.clone()));

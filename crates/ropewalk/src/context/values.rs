@@ -1,7 +1,7 @@
 //! The values of terms under the last model.
 
 use base::{Map, Rope, Set, Shape};
-
+use eval::Evaluator;
 use term::{Model, Op, Sort, TermId, Terms, Value};
 
 use super::{Answer, Context, catch_panic};
@@ -120,16 +120,4 @@ pub(crate) fn rope_term(terms: &mut Terms, root: &Rope) -> TermId {
         made.insert(rope.address(), term);
     }
     made[&root.address()]
-}
-
-// INTERIM
-struct Evaluator<'a>(&'a Terms, &'a Model);
-impl<'a> Evaluator<'a> {
-    fn new(terms: &'a Terms, model: &'a Model, _: &base::Budget) -> Self {
-        Self(terms, model)
-    }
-    fn value(&mut self, term: TermId) -> Result<Value, &'static str> {
-        let Op::Symbol(symbol) = self.0.op(term) else { return Err("no evaluator") };
-        self.1.constants.get(&symbol).cloned().ok_or("no evaluator")
-    }
 }

@@ -151,8 +151,13 @@ fn nth(terms: &mut Terms, _: &[Int], args: &[TermId]) -> Built {
     Ok(terms.app(Op::Ite, &cases))
 }
 
+/// A character is a literal, or what `nth` builds.
 fn unit(terms: &mut Terms, _: &[Int], args: &[TermId]) -> Built {
-    let is_character = terms.as_word(args[0]).map_or(terms.op(args[0]) == Op::Ite, |word| word.len() == 1);
+    let is_character = match (terms.op(args[0]), terms.args(args[0])) {
+        (Op::Str(id), _) => terms.word(id).len() == 1,
+        (Op::Ite, &[_, inside, outside]) => (terms.op(inside), terms.op(outside)) == (Op::At, Op::FromCode),
+        _ => false,
+    };
     if is_character {
         Ok(args[0])
     } else {
