@@ -1,0 +1,109 @@
+//! The final check: from a rational solution to a small integer one, by ever costlier means.
+//!
+//! Invariant: a split is only asked for on a form whose value is fractional, so either branch excludes the
+//! current solution.
+
+use base::{Budget, Map, Set, Stop};
+
+use crate::branch::Verdict;
+use crate::component::{Component, Finding};
+use crate::form::Form;
+use crate::system::{Conflict, System};
+
+/// Nodes for branching on the unknowns themselves, besides two for each fractional one.
+const DIRECT_NODES: usize = 8;
+/// Nodes for a component's search. The limit doubles with each search in a row that gives up.
+const COMPONENT_NODES: usize = 200;
+const MOST_DOUBLINGS: u32 = 5;
+/// Recalling strays may always cost this many ticks. Beyond that it waits until other work has cost as much.
+const FREE_RECALL: u64 = 20_000;
+
+pub enum Answer {
+    Integral,
+    Conflict(Conflict),
+    Split(Form),
+}
+
+#[derive(Default)]
+pub struct IntegerSearch {
+    /// Whether bounds were retracted since values were last made small.
+    pub loosened: bool,
+    /// The ticks that other work must take before the next recall.
+    recall_debt: u64,
+    last_seen: u64,
+    failures: u32,
+    pub searches: u64,
+    pub components: u64,
+    pub splits: u64,
+}
+
+impl IntegerSearch {
+    pub fn run(&mut self, system: &mut System, budget: &Budget) -> Result<Answer, Stop> {
+        if let Some(conflict) = system.check(budget)? {
+            return Ok(Answer::Conflict(conflict));
+        }
+        let start = budget.spent();
+        // A count that went down belongs to a new query.
+        self.recall_debt =
+            self.recall_debt.saturating_sub(start.checked_sub(self.last_seen).unwrap_or(u64::MAX));
+        let mut recalled = false;
+        if std::mem::take(&mut self.loosened) {
+            system.descend(budget)?;
+            recalled = self.recall_debt == 0 && system.recall_strays();
+        }
+        let answer = self.search(system, budget)?;
+        self.last_seen = budget.spent();
+        if recalled {
+            self.recall_debt = (self.last_seen - start).saturating_sub(FREE_RECALL);
+        }
+        Ok(answer)
+    }
+
+    fn search(&mut self, system: &mut System, budget: &Budget) -> Result<Answer, Stop> {
+        if let Some(conflict) = system.check(budget)? {
+            return Ok(Answer::Conflict(conflict));
+        }
+        system.tableau.work += system.tableau.rows().len() / 4;
+        if system.fractional().next().is_none() {
+            return Ok(Answer::Integral);
+        }
+        self.searches += 1;
+        system.patch(budget)?;
+        let nodes = DIRECT_NODES + 2 * system.fractional().count();
+        let answer = match system.branch_and_bound(nodes, System::range_rank, budget)? {
+            Verdict::Integral => Answer::Integral,
+            Verdict::Conflict(conflict) => Answer::Conflict(conflict),
+            Verdict::Open => self.search_components(system, budget)?,
+        };
+        if matches!(answer, Answer::Integral) {
+            system.descend(budget)?;
+        }
+        let gave_up = matches!(answer, Answer::Split(_));
+        self.splits += u64::from(gave_up);
+        self.failures = if gave_up { MOST_DOUBLINGS.min(self.failures + 1) } else { 0 };
+        Ok(answer)
+    }
+
+    fn search_components(&mut self, system: &mut System, budget: &Budget) -> Result<Answer, Stop> {
+        if let Some(conflict) = system.check(budget)? {
+            return Ok(Answer::Conflict(conflict));
+        }
+        let (mut seen, mut values, mut split) = (Set::default(), Map::default(), None);
+        for start in system.fractional().collect::<Vec<_>>() {
+            if !seen.contains(&start) {
+                self.components += 1;
+                let component = Component::around(start, system, &mut seen);
+                match component.solve(system, COMPONENT_NODES << self.failures, budget)? {
+                    Finding::Solution(solution) => values.extend(solution),
+                    Finding::Conflict(bounds) => return Ok(Answer::Conflict(system.explain(bounds))),
+                    Finding::Split(form) => split = split.or(Some(form)),
+                }
+            }
+        }
+        if let Some(form) = split {
+            return Ok(Answer::Split(form));
+        }
+        system.install(&values);
+        Ok(system.check(budget)?.map_or(Answer::Integral, Answer::Conflict))
+    }
+}
