@@ -21,6 +21,7 @@ mod sequence;
 mod spell;
 mod structure;
 mod system;
+pub mod transducer;
 mod turns;
 mod window;
 mod witness;
