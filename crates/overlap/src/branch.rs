@@ -40,16 +40,6 @@ pub(crate) fn choose(
     Ok((None, heads.expect("an open system with nothing else to split has an equation")))
 }
 
-impl System {
-    /// A disequation whose sides both repeat one root, and so differ only if their lengths do.
-    pub(crate) fn power_disequation(&self, roots: &crate::word::Roots) -> Option<usize> {
-        self.disequations.iter().position(|sides| {
-            let root = sides.iter().find_map(|word| word.first()?.root());
-            root.is_some_and(|root| sides.iter().all(|word| roots.run(word, root).end() == word.len()))
-        })
-    }
-}
-
 fn split_disequation(system: &System, at: usize, tables: &Tables) -> (Option<System>, Cases) {
     let mut rest = system.clone();
     let [left, right] = rest.disequations.remove(at).map(|word| tables.roots.length(&word));

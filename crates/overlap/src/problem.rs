@@ -16,6 +16,8 @@ pub enum Symbol {
 pub enum Fact {
     Equal(Vec<Symbol>, Vec<Symbol>),
     Distinct(Vec<Symbol>, Vec<Symbol>),
+    /// The first word does not contain the second.
+    Absent(Vec<Symbol>, Vec<Symbol>),
     Member(Vec<Symbol>, Arc<Automaton>),
     Linear(Constraint),
 }

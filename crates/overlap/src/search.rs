@@ -63,9 +63,9 @@ impl Search {
             (Aim::Guess, &|_| true),
             (Aim::Solve, &is_linear),
             (Aim::Refute, &|_| false),
-            (Aim::Refute, &|fact| is_small(fact) && !matches!(fact, Fact::Distinct(..))),
+            (Aim::Refute, &|fact| is_small(fact) && !matches!(fact, Fact::Distinct(..) | Fact::Absent(..))),
             (Aim::Refute, &|fact| matches!(fact, Fact::Member(..))),
-            (Aim::Refute, &|fact| matches!(fact, Fact::Distinct(..))),
+            (Aim::Refute, &|fact| matches!(fact, Fact::Distinct(..) | Fact::Absent(..))),
         ];
         let mut views: Vec<View> = Vec::new();
         for (aim, sees) in plan {
@@ -165,6 +165,7 @@ impl View {
             match &problem.facts[at] {
                 Fact::Equal(left, right) => system.equations.push([word_of(left), word_of(right)]),
                 Fact::Distinct(left, right) => system.disequations.push([word_of(left), word_of(right)]),
+                Fact::Absent(text, pattern) => system.absences.push([word_of(text), word_of(pattern)]),
                 Fact::Member(word, automaton) => {
                     system.memberships.push(tables.automata.membership(word_of(word), automaton))
                 }

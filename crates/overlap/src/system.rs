@@ -54,18 +54,21 @@ pub(crate) enum Change {
 pub(crate) struct System {
     pub(crate) equations: Vec<Sides>,
     pub(crate) disequations: Vec<Sides>,
+    /// A text, and a pattern that it does not contain.
+    pub(crate) absences: Vec<Sides>,
     pub(crate) memberships: Vec<Membership>,
     pub(crate) constraints: Vec<Constraint>,
 }
 
 impl System {
     pub(crate) fn words(&self) -> impl Iterator<Item = &Word> {
-        let sides = self.equations.iter().chain(&self.disequations).flatten();
+        let sides = self.equations.iter().chain(&self.disequations).chain(&self.absences).flatten();
         sides.chain(self.memberships.iter().map(|membership| &membership.word))
     }
 
     pub(crate) fn words_mut(&mut self) -> impl Iterator<Item = &mut Word> {
-        let sides = self.equations.iter_mut().chain(&mut self.disequations).flatten();
+        let sides =
+            self.equations.iter_mut().chain(&mut self.disequations).chain(&mut self.absences).flatten();
         sides.chain(self.memberships.iter_mut().map(|membership| &mut membership.word))
     }
 

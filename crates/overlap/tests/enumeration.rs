@@ -28,7 +28,12 @@ fn sides(rng: &mut Rng, variables: u32) -> (Vec<Symbol>, Vec<Symbol>) {
 }
 
 fn side_condition(rng: &mut Rng, variables: u32) -> Fact {
-    match rng.u8(..4) {
+    match rng.u8(..5) {
+        2 => {
+            let mut pattern = word(rng, variables);
+            pattern.truncate(2);
+            Fact::Absent(word(rng, variables), pattern)
+        }
         0 => {
             let (left, right) = sides(rng, variables);
             Fact::Distinct(left, right)
@@ -88,6 +93,10 @@ fn holds(fact: &Fact, values: &[Vec<u32>], signed: i64) -> bool {
     match fact {
         Fact::Equal(left, right) => spell(left, values).eq(spell(right, values)),
         Fact::Distinct(left, right) => spell(left, values).ne(spell(right, values)),
+        Fact::Absent(text, pattern) => {
+            let [text, pattern]: [Vec<_>; 2] = [text, pattern].map(|word| spell(word, values).collect());
+            (0..=text.len()).all(|start| !text[start..].starts_with(&pattern))
+        }
         Fact::Member(word, automaton) => {
             let step = |states: u64, c: u32| {
                 let taken = automaton

@@ -2,6 +2,8 @@
 //!
 //! No rule loses a solution, or makes one larger in the order that `graph` relies on.
 
+mod absence;
+mod commute;
 mod cut;
 mod letters;
 mod trim;
@@ -52,8 +54,11 @@ impl Simplifier<'_> {
             if !self.trim_equations()? || !self.trim_disequations()? {
                 return Ok(Status::Refuted);
             }
-            if self.solve_unary()? || self.solve_variable()? || self.cut_runs()? {
+            if self.solve_unary()? || self.solve_variable()? || self.cut_runs()? || self.commute()? {
                 continue;
+            }
+            if self.system.shows_absent(&mut self.tables.roots, self.budget)? {
+                return Ok(Status::Refuted);
             }
             if !self.tables.automata.simplify(self.system, self.budget)? || !self.project()? {
                 return Ok(Status::Refuted);
@@ -112,8 +117,9 @@ impl Simplifier<'_> {
 
     /// Equations that spell only one letter hold wherever their lengths do: fill everything with it.
     fn solve_unary(&mut self) -> Result<bool, Stop> {
-        let System { equations, disequations, memberships, .. } = &*self.system;
-        let is_alone = !equations.is_empty() && disequations.is_empty() && memberships.is_empty();
+        let System { equations, disequations, absences, memberships, .. } = &*self.system;
+        let is_alone =
+            !equations.is_empty() && disequations.is_empty() && absences.is_empty() && memberships.is_empty();
         if !is_alone || alphabet(equations, &self.tables.roots).len() > 1 {
             return Ok(false);
         }
@@ -157,6 +163,14 @@ impl Simplifier<'_> {
             }
         }
         Ok(changed)
+    }
+
+    fn commute(&mut self) -> Result<bool, Stop> {
+        let Some(sides) = self.system.expose_commutation() else {
+            return self.system.sort_commuting(self.budget);
+        };
+        self.require_equal_lengths(&sides)?;
+        Ok(true)
     }
 
     fn project(&mut self) -> Result<bool, Stop> {
