@@ -1,14 +1,16 @@
 //! The JavaScript operations, by the reference matcher on subjects that are written out.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use base::{Budget, Int, Map, Rope};
 use js::Replacement;
+use lang::{Languages, Regex};
 use term::{Js, Op, PatternId, Terms, Value};
 
 use crate::semantics::Args;
 use crate::strings::position;
-use crate::{Error, Operand};
+use crate::{Error, Operand, ecma};
 
 /// The longest string that is written out for the matcher.
 const LONGEST_SUBJECT: usize = 1 << 24;
@@ -26,20 +28,20 @@ fn sequence(operand: &Operand) -> Option<&[Rope]> {
 
 /// Compiled patterns. Each keeps its text, as a store that is truncated hands its ids out again.
 #[derive(Default)]
-pub struct Patterns(Map<PatternId, (term::Pattern, js::Pattern)>);
+pub struct Patterns(Map<PatternId, (term::Pattern, Arc<js::Pattern>)>);
 
 impl Patterns {
-    fn compiled(&mut self, terms: &Terms, id: PatternId) -> Result<&js::Pattern, Error> {
+    pub fn compiled(&mut self, terms: &Terms, id: PatternId) -> Result<&Arc<js::Pattern>, Error> {
         let text = terms.pattern(id);
         if self.0.get(&id).is_none_or(|(known, _)| known != text) {
             let pattern = js::Pattern::parse(&text.source, &text.flags);
-            self.0
-                .insert(id, (text.clone(), pattern.map_err(|error| Error::Unsupported(error.to_string()))?));
+            let pattern = pattern.map_err(|error| Error::Unsupported(error.to_string()))?;
+            self.0.insert(id, (text.clone(), pattern.into()));
         }
         Ok(&self.0[&id].1)
     }
 
-    pub fn matches_whole(
+    pub(crate) fn matches_whole(
         &mut self,
         terms: &Terms,
         id: PatternId,
@@ -49,7 +51,21 @@ impl Patterns {
         Ok(self.compiled(terms, id)?.matches_whole(&written(s, budget)?, budget)?)
     }
 
-    pub fn apply(&mut self, terms: &Terms, args: Args, budget: &Budget) -> Result<Operand, Error> {
+    pub(crate) fn language(
+        &mut self,
+        terms: &Terms,
+        id: PatternId,
+        languages: &mut Languages,
+        budget: &Budget,
+    ) -> Result<Regex, Error> {
+        let pattern = self.compiled(terms, id)?;
+        if !pattern.is_regular() {
+            return Err(Error::Unsupported("a backreference inside another regular expression".into()));
+        }
+        Ok(ecma::language(languages, pattern, true, budget)?)
+    }
+
+    pub(crate) fn apply(&mut self, terms: &Terms, args: Args, budget: &Budget) -> Result<Operand, Error> {
         Ok(Operand::Value(match args.op {
             Op::Js(operation, id) => run(operation, self.compiled(terms, id)?, args, budget)?,
             Op::SeqLen => Value::Int(args.get(0, sequence)?.len().into()),
@@ -57,11 +73,7 @@ impl Patterns {
                 let (items, index) = (args.get(0, sequence)?, args.int(1)?.to_usize());
                 Value::Str(index.and_then(|index| items.get(index)).cloned().unwrap_or_default())
             }
-            _ => {
-                return Err(Error::Unsupported(
-                    "an ECMAScript pattern inside another regular expression".into(),
-                ));
-            }
+            op => return Err(Error::undefined(op)),
         }))
     }
 }

@@ -3,6 +3,7 @@
 //! This crate checks every model before it is reported, so it shares no code with the rewriter or the theories.
 
 mod bit_vectors;
+pub mod ecma;
 mod evaluator;
 mod integers;
 mod javascript;
@@ -16,6 +17,7 @@ use std::fmt;
 use base::Stop;
 
 pub use evaluator::Evaluator;
+pub use javascript::Patterns;
 pub use semantics::{Operand, Semantics, equal};
 
 /// Why a term has no value.

@@ -98,7 +98,7 @@ fn identity(operand: &Operand) -> Option<(Int, &[u32])> {
 #[derive(Default)]
 pub struct Semantics {
     pub languages: Languages,
-    pub(crate) patterns: Patterns,
+    pub patterns: Patterns,
 }
 
 impl Semantics {
@@ -138,7 +138,10 @@ impl Semantics {
                 return regexes::build(&mut self.languages, args).map(Operand::Language);
             }
 
-            ReEcma(_) | Js(..) | SeqLen | SeqNth => return self.patterns.apply(terms, args, budget),
+            ReEcma(id) => {
+                return self.patterns.language(terms, id, &mut self.languages, budget).map(Operand::Language);
+            }
+            Js(..) | SeqLen | SeqNth => return self.patterns.apply(terms, args, budget),
 
             BvNot | BvAnd | BvOr | BvXor | BvNeg | BvAdd | BvSub | BvMul | BvUdiv | BvUrem | BvSdiv
             | BvSrem | BvSmod | BvShl | BvLshr | BvAshr | BvConcat | BvExtract(..) | BvZeroExtend(_)
