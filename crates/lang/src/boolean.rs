@@ -11,6 +11,8 @@ use crate::{CharSet, Languages, Regex};
 
 /// The public constructors leave wider operands nested, so that adding members one by one is linear.
 const WIDEST_FLATTENED: usize = 64;
+/// How far into each member a union looks for a counter to merge.
+const MOST_HEADS: usize = 4;
 pub(crate) const FLATTEN_ALL: usize = usize::MAX;
 
 pub(crate) type Members = SmallVec<[Regex; 8]>;
@@ -46,11 +48,9 @@ impl Languages {
             match self.node(r) {
                 Node::Union(inner) if inner.len() <= widest => pending.extend_from_slice(inner),
                 Node::Chars(set) => ranges.extend_from_slice(set.ranges()),
-                _ => match (self.node(self.split_head(r).0), self.split_head(r).1) {
-                    (Node::Loop(body, lo, hi), tail) => {
-                        loops.push(((*body, tail), lo.clone(), hi.clone(), r))
-                    }
-                    _ => members.push(r),
+                _ => match self.as_counting(r) {
+                    Some(term) => loops.push(term),
+                    None => members.push(r),
                 },
             }
         }
@@ -79,22 +79,45 @@ impl Languages {
         }
     }
 
-    /// `B{a,b}·K ∪ B{c,d}·K` is one term when the counts overlap or touch.
-    fn merge_loops(&mut self, mut loops: Vec<((Regex, Regex), Int, Option<Int>, Regex)>, out: &mut Members) {
+    /// Takes `r` apart at its first loop that counts beyond 1, if that comes early.
+    fn as_counting(&self, r: Regex) -> Option<Counting> {
+        let mut heads = [Regex::EMPTY_WORD; MOST_HEADS];
+        let mut rest = r;
+        for at in 0..MOST_HEADS {
+            let (head, tail) = self.split_head(rest);
+            match self.node(head) {
+                Node::Loop(body, lo, hi) if *hi.as_ref().unwrap_or(lo) > 1 => {
+                    return Some(Counting {
+                        around: (*body, tail, heads),
+                        lo: lo.clone(),
+                        hi: hi.clone(),
+                        term: r,
+                    });
+                }
+                _ if tail == Regex::EMPTY_WORD => break,
+                _ => (heads[at], rest) = (head, tail),
+            }
+        }
+        None
+    }
+
+    /// `H·B{a,b}·K ∪ H·B{c,d}·K` is one term when the counts overlap or touch.
+    fn merge_loops(&mut self, mut loops: Vec<Counting>, out: &mut Members) {
         loops.sort_unstable();
         let mut loops = loops.into_iter().peekable();
-        while let Some((key, lo, first_hi, term)) = loops.next() {
+        while let Some(Counting { around, lo, hi: first_hi, term }) = loops.next() {
             let mut hi = first_hi.clone();
-            while let Some((_, _, next_hi, _)) =
-                loops.next_if(|next| next.0 == key && hi.as_ref().is_none_or(|hi| next.1 <= hi + 1))
+            while let Some(next) =
+                loops.next_if(|next| next.around == around && hi.as_ref().is_none_or(|hi| next.lo <= hi + 1))
             {
-                hi = hi.zip(next_hi).map(|(a, b)| a.max(b));
+                hi = hi.zip(next.hi).map(|(a, b)| a.max(b));
             }
             if hi == first_hi {
                 out.push(term);
             } else {
-                let merged = self.repeat(key.0, lo, hi);
-                out.push(self.concat(merged, key.1));
+                let (body, tail, heads) = around;
+                let merged = self.repeat(body, lo, hi);
+                out.push(heads.into_iter().chain([merged]).rfold(tail, |rest, head| self.concat(head, rest)));
             }
         }
     }
@@ -228,6 +251,16 @@ impl Languages {
         let longer = hi.map_or(Regex::NONE, |hi| self.repeat(Regex::ANY_CHAR, hi + 1, None));
         self.union(&[shorter, longer])
     }
+}
+
+/// A term `H·B{lo,hi}·K`.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Counting {
+    /// `B`, `K` and the factors of `H`.
+    around: (Regex, Regex, [Regex; MOST_HEADS]),
+    lo: Int,
+    hi: Option<Int>,
+    term: Regex,
 }
 
 struct Conjunction {

@@ -3,13 +3,14 @@
 //! If `u`, `B` and `v` each have one length, then `u·B{lo,hi}·v` is `u·B*·v` within a window of lengths.
 //! Between the edges of such windows, a Boolean combination of these terms needs no counter at all.
 
-use base::Int;
+use base::{Budget, Int, Stop};
 
+use crate::derivative::NODE_TICKS;
 use crate::regex::Node;
 use crate::{Languages, Regex};
 
-/// How many nested Boolean operators are looked through.
-const DEEPEST: usize = 8;
+/// How many nested operators are looked through.
+const DEEPEST: usize = 12;
 
 impl Languages {
     /// A language with fewer big loops, if possible, that has the same words as `r` within the length bounds
@@ -24,6 +25,37 @@ impl Languages {
     pub(crate) fn at_length(&mut self, r: Regex, length: &Int) -> (Regex, Option<Int>) {
         let mut until = None;
         (self.relax(r, length, &mut until, DEEPEST), until)
+    }
+
+    /// A superset of `r` without big loops, which are left to run any number of times.
+    pub(crate) fn loosened(&mut self, r: Regex, budget: &Budget) -> Result<Regex, Stop> {
+        self.loosen(r, DEEPEST, budget)
+    }
+
+    fn loosen(&mut self, r: Regex, depth: usize, budget: &Budget) -> Result<Regex, Stop> {
+        budget.charge(NODE_TICKS)?;
+        if !self.facts(r).counted {
+            return Ok(r);
+        }
+        let depth = depth.checked_sub(1).ok_or(Stop::Effort)?;
+        let mut operands = match self.node(r) {
+            Node::Complement(_) => return Ok(Regex::ALL),
+            Node::Concat(..) => self.spine(r),
+            _ => self.operands(r),
+        };
+        for operand in &mut operands {
+            *operand = self.loosen(*operand, depth, budget)?;
+        }
+        Ok(match self.node(r).clone() {
+            Node::Concat(..) => self.concat_all(&operands),
+            Node::Union(_) => self.union(&operands),
+            Node::Inter(_) => self.inter(&operands),
+            Node::Loop(body, lo, hi) if self.is_big_loop(body, &lo, hi.as_ref()) => {
+                self.repeat(operands[0], lo.min(Int::ONE), None)
+            }
+            Node::Loop(_, lo, hi) => self.repeat(operands[0], lo, hi),
+            _ => r,
+        })
     }
 
     fn relax(&mut self, r: Regex, length: &Int, until: &mut Option<Int>, depth: usize) -> Regex {

@@ -27,7 +27,10 @@ const LEAP_TICKS: u64 = 5_000;
 enum Method {
     Forwards,
     Backwards,
+    /// The least length, and then a word of it.
     Lengths,
+    /// A superset without counters, which may be empty or have a lucky word.
+    Loosened,
 }
 
 /// A state that the search reached, from the visit at `parent` by reading `read`.
@@ -133,12 +136,19 @@ impl Languages {
     }
 
     fn decide(&mut self, r: Regex, budget: &Budget) -> Result<Option<Rope>, Stop> {
-        let methods = [Method::Forwards, Method::Backwards, Method::Lengths];
-        take_turns(&methods[..if self.facts(r).counted { 3 } else { 2 }], budget, |method| match method {
+        let methods = [Method::Forwards, Method::Backwards, Method::Loosened, Method::Lengths];
+        take_turns(&methods[..if self.facts(r).counted { 4 } else { 2 }], budget, |method| match method {
             Method::Forwards => self.search(r, false, budget),
             Method::Backwards => {
                 let reversed = self.reverse(r);
                 self.search(reversed, true, budget)
+            }
+            Method::Loosened => {
+                let superset = self.loosened(r, budget)?;
+                match self.search(superset, false, budget)? {
+                    Some(word) if !self.matches(r, &word, budget)? => Err(Stop::Effort),
+                    answer => Ok(answer),
+                }
             }
             Method::Lengths => match self.lengths(r, budget)?.least() {
                 Some(length) => self.witness_of_length(r, length, budget),
