@@ -4,9 +4,14 @@ use base::{Budget, Int};
 use eval::Evaluator;
 use term::{Js, Model, Op, Sort, SortId, SymbolId, TermId, Terms, Value};
 
-use crate::problem::EVALUATION_TICKS;
+use crate::problem::{EVALUATION_TICKS, unknowns};
 use crate::profile::{Group, Maker, PRODUCTIONS, Production, Profile};
 use crate::values::Values;
+
+/// A production of this weight is what its group is about, and is never left out.
+const ESSENTIAL: u32 = 5;
+/// How often a dull term is drawn again. Some remain, as the solver has to handle those too.
+const REDRAWS: usize = 2;
 
 /// What can be used again. It only grows, so an earlier copy is valid after the store is truncated.
 #[derive(Clone, Default)]
@@ -36,7 +41,7 @@ impl Generator {
         let of_group = |&group| PRODUCTIONS.iter().filter(move |production| production.0 == group);
         let mut productions: Vec<Production> =
             profile.groups.iter().chain(&[Group::Core]).flat_map(of_group).copied().collect();
-        productions.retain(|production| !values.one_in(odds_of_leaving_out) || production.3 == "S:Q");
+        productions.retain(|production| production.1 >= ESSENTIAL || !values.one_in(odds_of_leaving_out));
         if !profile.subjects.contains('V') {
             productions.retain(|production| !production.3.contains('V'));
         }
@@ -120,6 +125,10 @@ impl Generator {
                 let value = self.values.of_sort(sort);
                 crate::problem::literal(&mut self.terms, &value).expect("numbers have literals")
             }
+            Sort::Int if self.profile.subjects.contains('S') && self.values.one_in(2) => {
+                let string = self.variable(Sort::String);
+                self.terms.app(Op::Len, &[string])
+            }
             _ => self.variable(sort),
         }
     }
@@ -138,9 +147,25 @@ impl Generator {
         let Some((_, _, maker, signature)) = self.production(sort, depth).filter(|_| !is_leaf) else {
             return self.leaf(sort);
         };
-        let term = self.produce(maker, &signature[..signature.len() - 2], sort, depth);
+        let term = self.redrawn(|this| this.produce(maker, &signature[..signature.len() - 2], sort, depth));
         self.scope.compounds.push(term);
         term
+    }
+
+    /// Prefers a term that has an unknown, unless it is a language, and that does not compare a term with itself.
+    pub fn redrawn(&mut self, mut draw: impl FnMut(&mut Self) -> TermId) -> TermId {
+        for _ in 0..REDRAWS {
+            let term = draw(self);
+            let is_dull = match (self.terms.sort(term), self.terms.args(term)) {
+                (Sort::RegLan, _) => false,
+                (Sort::Bool, [a, b]) if a == b => true,
+                _ => unknowns(&self.terms, &[term]).is_empty(),
+            };
+            if !is_dull {
+                return term;
+            }
+        }
+        draw(self)
     }
 
     fn production(&mut self, sort: Sort, depth: u32) -> Option<Production> {

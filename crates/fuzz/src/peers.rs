@@ -3,8 +3,11 @@
 //! A peer is never believed. It is asked for a model of what the solver refuted, which the evaluator then
 //! checks, and for the truth of a problem's assertions once a solution has made them ground.
 
-use std::io::{self, Write};
+use std::io::{self, BufRead, BufReader};
 use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{env, fs};
 
 use base::Budget;
 use eval::Evaluator;
@@ -15,23 +18,25 @@ use crate::{Problem, reply, script};
 
 /// What a peer prints after each answer.
 const SEPARATOR: &str = "end-of-query";
+/// A peer that prints nothing for this long has ignored its time limit, and is ended.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Peer {
     pub name: &'static str,
-    /// Half a second for a query, and two minutes for a batch in case that is ignored.
-    args: &'static [&'static str],
+    /// Commands that allow scopes and limit each query to half a second.
+    options: &'static str,
     lacks: &'static [Op],
 }
 
 static PEERS: [Peer; 2] = [
     Peer {
         name: "z3",
-        args: &["-in", "-t:500", "-T:120", "-memory:1000"],
+        options: "(set-option :timeout 500)",
         lacks: &[Op::Update, Op::Reverse, Op::ToLower, Op::ToUpper, Op::IndexOfRe],
     },
     Peer {
         name: "cvc5",
-        args: &["--lang=smt2", "-q", "--incremental", "--strings-exp", "--tlimit-per=500", "--tlimit=120000"],
+        options: "(set-option :incremental true) (set-option :strings-exp true) (set-option :tlimit-per 500)",
         lacks: &[Op::LastIndexOf],
     },
 ];
@@ -50,7 +55,10 @@ pub enum Finding {
 impl Peer {
     /// The peers that are on the path.
     pub fn installed() -> Vec<&'static Self> {
-        PEERS.iter().filter(|peer| Command::new(peer.name).arg("--version").output().is_ok()).collect()
+        let path = env::var_os("PATH").unwrap_or_default();
+        let is_installed =
+            |peer: &&Self| env::split_paths(&path).any(|folder| folder.join(peer.name).is_file());
+        PEERS.iter().filter(is_installed).collect()
     }
 
     /// Asks one process about all the problems. A model that it finds becomes the problem's solution.
@@ -67,24 +75,22 @@ impl Peer {
     }
 
     fn run(&self, queries: &[String]) -> io::Result<String> {
-        let mut text = String::from("(set-option :produce-models true)\n(set-logic ALL)\n");
+        let mut text = format!("(set-option :produce-models true) {} (set-logic ALL)\n", self.options);
         text.extend(
             queries.iter().map(|query| format!("(push 1)\n{query}(pop 1)\n(echo \"{SEPARATOR}\")\n")),
         );
-        let mut command = Command::new(self.name);
-        let mut child = command
-            .args(self.args)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()?;
-        let mut input = child.stdin.take().expect("the input is piped");
-        let output = std::thread::scope(|scope| {
-            // The write fails if the peer ends early, which its output shows.
-            scope.spawn(move || input.write_all(text.as_bytes()));
-            child.wait_with_output()
-        })?;
-        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        let file = env::temp_dir().join(format!("ropewalk-fuzz-{}.smt2", std::process::id()));
+        fs::write(&file, text)?;
+        let mut child =
+            Command::new(self.name).arg(&file).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let lines = BufReader::new(child.stdout.take().expect("the output is piped")).lines();
+        let (sender, receiver) = mpsc::channel();
+        std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line + "\n")));
+        let output = std::iter::from_fn(|| receiver.recv_timeout(PATIENCE).ok()).collect();
+        child.kill()?;
+        child.wait()?;
+        fs::remove_file(&file)?;
+        Ok(output)
     }
 
     /// A query to which the answer should be `unsat`, if the peer can read it.

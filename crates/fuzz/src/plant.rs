@@ -58,15 +58,17 @@ impl Generator {
         let formula = match self.values.rng.u32(..10) {
             0..3 => self.term(Sort::Bool, depth),
             shape => {
-                let subject = self.term(sort, depth);
+                let subject = self.redrawn(|this| this.term(sort, depth));
                 let statement = match (shape, self.value(subject)) {
                     (4, Some(value)) => Some(self.definition(subject, value)),
                     (5.., Some(value)) => self.description(subject, &value),
                     _ => None,
                 };
                 statement.unwrap_or_else(|| {
-                    let other = self.term(sort, depth.min(2));
-                    self.terms.app(Op::Eq, &[subject, other])
+                    self.redrawn(|this| {
+                        let other = this.term(sort, depth.min(2));
+                        this.terms.app(Op::Eq, &[subject, other])
+                    })
                 })
             }
         };
