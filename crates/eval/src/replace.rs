@@ -76,6 +76,8 @@ fn replace_by_automaton(s: &Rope, needle: &Needle, with: &Rope, budget: &Budget)
                 output.chars.extend(&word[..before + 1 - held]);
             }
         }
+        // What was held back from earlier leaves can be far longer than this one.
+        budget.charge(output.chars.len() / COPIED)?;
         Ok((Some(held), output.finish()))
     })?;
     Ok(Rope::concat([output, word[..held.unwrap_or(0)].into()]))

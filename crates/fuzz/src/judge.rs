@@ -87,7 +87,7 @@ pub struct Judge {
 
 impl Default for Judge {
     fn default() -> Self {
-        Self { ticks: 500_000, evaluations: 300 }
+        Self { ticks: 500_000, evaluations: 600 }
     }
 }
 

@@ -19,7 +19,8 @@ impl Problem {
         let mut generator = Generator::new(profile, seed);
         let is_planted = generator.values.one_in(2);
         let mut assertions = Vec::new();
-        for _ in 0..generator.values.pick(&[1, 2, 2, 3, 3, 4, 5, 6, 8]) {
+        let counts = if is_planted { [1, 2, 3, 3, 4, 5, 6, 8] } else { [1, 2, 3, 4, 6, 7, 8, 10] };
+        for _ in 0..generator.values.pick(&counts) {
             assertions.push(if is_planted { generator.truth() } else { generator.near_truth() });
         }
         generator.values.rng.shuffle(&mut assertions);

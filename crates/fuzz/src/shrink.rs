@@ -86,7 +86,6 @@ impl Problem {
             _ if sort == Sort::Bool => values.push(Value::Bool(true)),
             _ => {}
         }
-        // Sequences have no literal, and no free sort has one.
         let mut simpler: Vec<TermId> =
             values.iter().filter_map(|value| literal(&mut self.terms, value)).collect();
         simpler
