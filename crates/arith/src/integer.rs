@@ -7,6 +7,7 @@ use base::{Budget, Map, Set, Stop};
 
 use crate::branch::Verdict;
 use crate::component::{Component, Finding};
+use crate::cut::Cut;
 use crate::form::Form;
 use crate::system::{Conflict, System};
 
@@ -22,6 +23,7 @@ pub enum Answer {
     Integral,
     Conflict(Conflict),
     Split(Form),
+    Cut(Cut),
 }
 
 #[derive(Default)]
@@ -35,6 +37,7 @@ pub struct IntegerSearch {
     pub searches: u64,
     pub components: u64,
     pub splits: u64,
+    pub cuts: u64,
 }
 
 impl IntegerSearch {
@@ -78,8 +81,7 @@ impl IntegerSearch {
         if matches!(answer, Answer::Integral) {
             system.descend(budget)?;
         }
-        let gave_up = matches!(answer, Answer::Split(_));
-        self.splits += u64::from(gave_up);
+        let gave_up = matches!(answer, Answer::Split(_) | Answer::Cut(_));
         self.failures = if gave_up { MOST_DOUBLINGS.min(self.failures + 1) } else { 0 };
         Ok(answer)
     }
@@ -101,6 +103,14 @@ impl IntegerSearch {
             }
         }
         if let Some(form) = split {
+            // Cuts alone can converge very slowly, so there are never more of them than splits.
+            if self.cuts < self.splits
+                && let Some(cut) = system.gomory_cut()
+            {
+                self.cuts += 1;
+                return Ok(Answer::Cut(cut));
+            }
+            self.splits += 1;
             return Ok(Answer::Split(form));
         }
         system.install(&values);

@@ -7,6 +7,7 @@ mod atoms;
 mod bounds;
 mod branch;
 mod component;
+mod cut;
 mod form;
 mod integer;
 mod lattice;
@@ -172,6 +173,10 @@ impl Arith {
         Ok(match self.integers.run(&mut self.system, budget)? {
             Answer::Integral => Integrality::Integral,
             Answer::Conflict(conflict) => Integrality::Conflict(literals(conflict).collect()),
+            Answer::Cut(cut) => {
+                let premises = literals(self.system.explain(cut.premises)).collect();
+                Integrality::Cut(premises, self.inequality(&cut.terms, 1, cut.bound))
+            }
             Answer::Split(form) => Integrality::Branch(self.homeward_branch(form)),
         })
     }
@@ -189,6 +194,7 @@ impl Arith {
             ("arith.integer-searches", self.integers.searches),
             ("arith.lattice-searches", self.integers.components),
             ("arith.splits", self.integers.splits),
+            ("arith.cuts", self.integers.cuts),
         ]
     }
 
@@ -230,9 +236,14 @@ impl Arith {
         let home: Int =
             form.iter().map(|(column, factor)| factor * &self.system.variables[column.index()].home).sum();
         let (sign, bound) = if home <= floor { (1, floor) } else { (-1, -floor - 1) };
+        self.inequality(&form, sign, bound)
+    }
+
+    /// `sign * form <= bound`, for a form over unknowns.
+    fn inequality(&self, form: &Form, sign: i64, bound: Int) -> Inequality {
         let unknown = |column| Unknown::new(self.columns.partition_point(|&other| other < column));
         Inequality {
-            terms: form.into_iter().map(|(column, factor)| (unknown(column), factor * sign)).collect(),
+            terms: form.iter().map(|(column, factor)| (unknown(*column), factor * sign)).collect(),
             bound,
         }
     }

@@ -3,8 +3,6 @@
 //! Definitions are short and never change, unlike rows, so a derived bound needs only its slack and its place
 //! on the trail to be explained later. Propagation is cut short at will: the simplex decides feasibility.
 
-use std::collections::VecDeque;
-
 use base::{Budget, Int, Stop};
 
 use crate::bounds::{BoundId, Cause, Side};
@@ -19,7 +17,9 @@ const RIPPLE_ALLOWANCE: usize = 200;
 
 #[derive(Default)]
 pub struct Propagation {
-    queue: VecDeque<Column>,
+    /// Passes go in alternate directions, so a chain takes two whichever way round it was stated.
+    this_pass: Vec<Column>,
+    next_pass: Vec<Column>,
     queued: Vec<bool>,
     /// The last round in which each column's derived bounds were passed on, and how often.
     relays: Vec<(u32, u8)>,
@@ -34,7 +34,7 @@ impl Propagation {
 
     pub fn enqueue(&mut self, slack: Column) {
         if !std::mem::replace(&mut self.queued[slack.index()], true) {
-            self.queue.push_back(slack);
+            self.next_pass.push(slack);
         }
     }
 
@@ -43,7 +43,10 @@ impl Propagation {
     }
 
     fn pop(&mut self) -> Option<Column> {
-        let slack = self.queue.pop_front()?;
+        if self.this_pass.is_empty() {
+            std::mem::swap(&mut self.this_pass, &mut self.next_pass);
+        }
+        let slack = self.this_pass.pop()?;
         self.queued[slack.index()] = false;
         Some(slack)
     }
@@ -83,7 +86,8 @@ impl System {
 
     pub fn propagate_bounds(&mut self, budget: &Budget) -> Result<(), Stop> {
         self.propagation.round = self.propagation.round.wrapping_add(1);
-        let mut visits = RIPPLE_ALLOWANCE + (1 + RIPPLE_FACTOR) * self.propagation.queue.len();
+        self.propagation.next_pass.reverse();
+        let mut visits = RIPPLE_ALLOWANCE + (1 + RIPPLE_FACTOR) * self.propagation.next_pass.len();
         while let Some(slack) = self.propagation.pop() {
             if visits > 0 && self.crossed.is_none() {
                 visits -= 1;

@@ -110,3 +110,39 @@ fn add_row(matrix: &mut Matrix, target: usize, factor: &Int, source: usize) {
         matrix[target][place] += amount;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn dot(a: &[Int], b: &[Int]) -> Int {
+        a.iter().zip(b).map(|(a, b)| a * b).sum()
+    }
+
+    #[test]
+    fn recovers_short_vectors_from_a_scrambled_basis() {
+        for seed in 0..100 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let count = rng.usize(2..7);
+            let unit = |i, j| Int::from(i32::from(i == j));
+            let mut vectors: Matrix = (0..count).map(|i| (0..count).map(|j| unit(i, j)).collect()).collect();
+            for _ in 0..40 {
+                let target = rng.usize(..count);
+                add_row(
+                    &mut vectors,
+                    target,
+                    &rng.i32(-20..20).into(),
+                    (target + rng.usize(1..count)) % count,
+                );
+            }
+            let basis = reduce(&vectors, &Budget::unlimited()).unwrap();
+            for (i, combination) in basis.vectors.iter().enumerate() {
+                let entry =
+                    |at: usize| combination.iter().zip(&vectors).map(|(times, old)| times * &old[at]).sum();
+                let vector: Vec<Int> = (0..count).map(entry).collect();
+                assert!(dot(&vector, &vector) <= Int::power_of_two(count - 1));
+                assert!((0..count).all(|j| dot(combination, &basis.coordinates[j]) == unit(i, j)));
+            }
+        }
+    }
+}

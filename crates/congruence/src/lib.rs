@@ -47,12 +47,15 @@ struct Equality {
     sibling: Option<usize>,
 }
 
+/// Two pairs of equal nodes: the sides of an equality, each with its value or both with the second side.
+type Cause = [(Node, Node); 2];
+
 #[derive(Clone, Copy, Default)]
 struct Atom {
     value: Option<bool>,
     last_equality: Option<usize>,
-    /// The equalities that last implied the variable false and true.
-    causes: [usize; 2],
+    /// Why the variable was last implied false and true.
+    causes: [Option<Cause>; 2],
 }
 
 enum Undo {
@@ -204,9 +207,7 @@ impl Congruence {
     /// Adds the true literals from which `propagate` implied `lit`.
     pub fn explain(&mut self, lit: Lit, because: &mut Vec<Lit>) {
         let cause = self.atoms[lit.var().index()].causes[usize::from(lit.is_positive())];
-        let (a, b) = self.equalities[cause].sides;
-        let pairs = if lit.is_positive() { vec![(a, b)] } else { self.paths_to_values(a, b) };
-        self.explain_pairs(pairs, because);
+        self.explain_pairs(cause.into_iter().flatten().collect(), because);
     }
 
     fn atom(&mut self, var: Var) -> &mut Atom {
@@ -218,10 +219,6 @@ impl Congruence {
 
     fn value_of(&self, node: Node) -> Option<Node> {
         self.members[self.root(node).index()].value
-    }
-
-    fn paths_to_values(&self, a: Node, b: Node) -> Vec<(Node, Node)> {
-        [a, b].into_iter().filter_map(|node| Some((node, self.value_of(node)?))).collect()
     }
 
     fn explain_pairs(&mut self, pairs: Vec<(Node, Node)>, because: &mut Vec<Lit>) {
@@ -272,9 +269,13 @@ impl Congruence {
         match self.atoms[var.index()].value {
             Some(true) if !equal => self.merges.push((a, b, Edge::Asserted(Lit::new(var, true)))),
             Some(false) if equal => self.fail(vec![(a, b)], Some(Lit::new(var, false))),
-            None if equal || (self.value_of(a).is_some() && self.value_of(b).is_some()) => {
-                self.atoms[var.index()].causes[usize::from(equal)] = index;
-                implied.push(Lit::new(var, equal));
+            None => {
+                // The values are noted now, since a class that is in conflict has two.
+                let ends = if equal { Some((b, b)) } else { self.value_of(a).zip(self.value_of(b)) };
+                if let Some((left, right)) = ends {
+                    self.atoms[var.index()].causes[usize::from(equal)] = Some([(a, left), (b, right)]);
+                    implied.push(Lit::new(var, equal));
+                }
             }
             _ => {}
         }

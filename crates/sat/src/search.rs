@@ -25,6 +25,9 @@ const WORK_PER_TICK: usize = 3;
 /// Satisfied clauses are dropped once the search has done this many times the work that dropping takes.
 const COLLECTION_SHARE: usize = 8;
 
+/// A restart waits for this much work for each literal on the trail, so that rebuilding it never dominates.
+const RESTART_SHARE: usize = 16;
+
 /// What one round of propagation came to.
 enum Step {
     /// The literals in `Sat::scratch` are true and contradictory.
@@ -55,6 +58,7 @@ pub struct Sat {
     refuted: bool,
     /// Work that has not been charged yet.
     work: usize,
+    work_since_restart: usize,
     work_since_collection: usize,
     facts_at_collection: usize,
     decisions: u64,
@@ -149,6 +153,7 @@ impl Sat {
                 break Outcome::Unsat(Vec::new());
             }
             self.work_since_collection = self.work_since_collection.saturating_add(self.work);
+            self.work_since_restart = self.work_since_restart.saturating_add(self.work);
             budget.charge(1 + std::mem::take(&mut self.work) / WORK_PER_TICK)?;
             match self.propagate(theory, budget)? {
                 Step::Conflict => self.resolve_conflict(theory),
@@ -326,10 +331,11 @@ impl Sat {
             if reduce {
                 self.schedule.record_reduction();
             }
-        } else if reduce {
-            self.backtrack(0, theory);
-        } else if self.schedule.take_restart() {
-            self.backtrack(self.assumptions.len(), theory);
+        } else if self.work_since_restart > RESTART_SHARE * self.trail.lits.len()
+            && (reduce || self.schedule.take_restart())
+        {
+            self.work_since_restart = 0;
+            self.backtrack(if reduce { 0 } else { self.assumptions.len() }, theory);
             self.order.set_wide(self.schedule.by_activity());
         }
         self.trail.level() < level
