@@ -16,6 +16,8 @@ use crate::{CharSet, Languages, Regex};
 pub(crate) const NODE_TICKS: usize = 4;
 /// Shared subexpressions are only looked for once this many nodes have been visited.
 const UNCHECKED_VISITS: usize = 32;
+/// Edges are compared with each other among this many at most, and this many factors deep.
+const MOST_COMPARED: usize = 8;
 
 /// The edges out of a state. No two share a target, none is empty, and the most readable come first.
 pub type Transitions = Arc<[(CharSet, Regex)]>;
@@ -254,13 +256,30 @@ impl Languages {
             };
             edges = edges.chunk_by(|a, b| a.1 == b.1).map(merge).collect();
         }
-        // A character that leads to `ALL` needs to lead nowhere else.
-        if let Some(decided) = edges.iter().find(|edge| edge.1 == Regex::ALL).map(|edge| edge.0.clone()) {
-            let others = edges.iter_mut().filter(|edge| edge.1 != Regex::ALL && !self.facts(edge.1).marked);
-            others.for_each(|edge| edge.0 = edge.0.minus(&decided));
+        // A character that leads to a language need not also lead to a part of it.
+        for wide in 0..edges.len() {
+            let target = edges[wide].1;
+            if target == Regex::ALL || (edges.len() <= MOST_COMPARED && self.ignores_prefixes(target)) {
+                let decided = edges[wide].0.clone();
+                let others = edges.iter_mut().filter(|edge| edge.1 != target && self.ends_in(edge.1, target));
+                others.for_each(|edge| edge.0 = edge.0.minus(&decided));
+            }
         }
         edges.retain(|edge| !edge.0.is_empty());
         edges.sort_by_cached_key(|edge| edge.0.best());
         edges.into()
+    }
+
+    /// Whether `ALL·r` is plainly `r`.
+    fn ignores_prefixes(&self, r: Regex) -> bool {
+        let head = self.split_head(r).0;
+        head == Regex::ALL
+            || matches!(self.node(head), Node::Loop(body, lo, _) if lo.is_positive() && self.split_head(*body).0 == Regex::ALL)
+    }
+
+    /// Whether `r` is plainly a part of `ALL·suffix`.
+    fn ends_in(&self, r: Regex, suffix: Regex) -> bool {
+        let mut tails = std::iter::successors(Some(r), |&r| Some(self.split_head(r).1)).take(MOST_COMPARED);
+        !self.facts(r).marked && (suffix == Regex::ALL || tails.any(|tail| tail == suffix))
     }
 }

@@ -3,11 +3,23 @@
 use base::{Budget, Int, Stop};
 
 use crate::length_algebra::PROGRESSION_TICKS;
-use crate::paths::Layers;
+use crate::paths::{Layers, Walk};
 use crate::regex::Node;
 use crate::structure::defer;
 use crate::turns::take_turns;
 use crate::{Languages, LengthSet, Regex};
+
+/// How many lengths are tried one by one.
+const MOST_PROBES: i64 = 64;
+
+/// The automaton for one direction can be exponentially smaller than that for the other, and probes build
+/// only the part of it that they walk.
+#[derive(Clone, Copy)]
+enum Method {
+    Forwards,
+    Backwards,
+    Probes,
+}
 
 impl Languages {
     pub fn lengths(&mut self, r: Regex, budget: &Budget) -> Result<LengthSet, Stop> {
@@ -58,9 +70,12 @@ impl Languages {
             let set = if self.facts(relaxed).plain {
                 self.lengths(relaxed, budget)?
             } else {
-                // The automaton for one direction can be exponentially smaller than that for the other.
-                take_turns(&[false, true], budget, |backwards| {
-                    let start = if backwards { self.reverse(relaxed) } else { relaxed };
+                take_turns(&[Method::Forwards, Method::Probes, Method::Backwards], budget, |method| {
+                    let start = match method {
+                        Method::Forwards => relaxed,
+                        Method::Backwards => self.reverse(relaxed),
+                        Method::Probes => return self.probe(relaxed, &from, until.as_ref(), budget),
+                    };
                     let layers =
                         Layers::explore(self, start, until.as_ref().and_then(Int::to_usize), budget)?;
                     Ok(layers.lengths(&layers.accepting_depths(self)))
@@ -70,5 +85,35 @@ impl Languages {
             next = until.map(|until| until + 1);
         }
         Ok(found.into_iter().collect())
+    }
+
+    /// The lengths of `r` from `from` to `until`, by looking for a word of each in turn. A word that passes
+    /// a state with an edge to itself settles all the longer ones. Refuses if that does not happen soon.
+    fn probe(
+        &mut self,
+        r: Regex,
+        from: &Int,
+        until: Option<&Int>,
+        budget: &Budget,
+    ) -> Result<LengthSet, Stop> {
+        if self.search(r, false, budget)?.is_none() {
+            return Ok(LengthSet::default());
+        }
+        let (min, max) = self.length_bounds(r);
+        let (first, last) = (min.max(from.clone()), max.into_iter().chain(until.cloned()).min());
+        let mut found = LengthSet::default();
+        for length in (0..MOST_PROBES).map(|index| &first + index) {
+            if last.as_ref().is_some_and(|last| length > *last) {
+                return Ok(found);
+            }
+            let mut walk = Walk::new(r, length.to_usize().ok_or(Stop::Effort)?);
+            if walk.next_end(self, &[], budget)?.is_some() {
+                if walk.can_linger() {
+                    return Ok(found.union(&LengthSet::interval(length, None)));
+                }
+                found = found.union(&LengthSet::single(length));
+            }
+        }
+        Err(Stop::Effort)
     }
 }

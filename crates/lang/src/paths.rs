@@ -139,7 +139,8 @@ enum Method {
     Layers(Layers, usize),
 }
 
-struct Walk {
+/// A depth-first search for paths of one length.
+pub(crate) struct Walk {
     length: usize,
     start: Option<Regex>,
     /// The edges out of each state on the current path, and how many have been taken.
@@ -155,9 +156,7 @@ impl Paths {
         tails: Vec<Int>,
         budget: &Budget,
     ) -> Result<Self, Stop> {
-        let walk = |length| {
-            Method::Walk(Walk { length, start: Some(start), stack: Vec::new(), seen: Set::default() })
-        };
+        let walk = |length| Method::Walk(Walk::new(start, length));
         let deepest = length.to_usize();
         let method = match deepest {
             Some(short) if *length <= SHORT_PATH => walk(short),
@@ -196,7 +195,19 @@ impl Paths {
 }
 
 impl Walk {
-    fn next_end(
+    pub fn new(start: Regex, length: usize) -> Self {
+        Self { length, start: Some(start), stack: Vec::new(), seen: Set::default() }
+    }
+
+    /// Whether the path that was found last passes a state with an edge to itself.
+    pub fn can_linger(&self) -> bool {
+        self.stack.windows(2).any(|pair| {
+            let (edges, taken) = &pair[0];
+            pair[1].0.iter().any(|edge| edge.1 == edges[taken - 1].1)
+        })
+    }
+
+    pub fn next_end(
         &mut self,
         store: &mut Languages,
         tails: &[Int],

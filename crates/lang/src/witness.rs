@@ -158,7 +158,12 @@ impl Languages {
     }
 
     /// A word of `start`, turned around if `mirrored`.
-    fn search(&mut self, start: Regex, mirrored: bool, budget: &Budget) -> Result<Option<Rope>, Stop> {
+    pub(crate) fn search(
+        &mut self,
+        start: Regex,
+        mirrored: bool,
+        budget: &Budget,
+    ) -> Result<Option<Rope>, Stop> {
         let mut visits = vec![Visit { state: start, parent: 0, read: Read::Nothing, depth: 0 }];
         let mut queue = BinaryHeap::from([Reverse((Int::ZERO, 0, 0))]);
         let mut met = Met::default();
