@@ -1,0 +1,227 @@
+//! Builds terms in normal form.
+//!
+//! Invariant: the arguments of every constructor are in normal form already, and so is its result. A rule
+//! gives a term with the same value under every model.
+
+mod boolean;
+mod bounds;
+mod concat;
+mod integer;
+mod regular;
+mod search;
+mod traverse;
+mod window;
+
+use base::{Budget, Map};
+use eval::{Operand, Semantics};
+use lang::{Languages, Regex};
+use smallvec::SmallVec;
+use term::{Op, Sort, TermId, Terms, Value};
+
+pub use bounds::Range;
+pub use traverse::{Memo, Source};
+
+use crate::rule::{Journal, Rule, Step};
+
+/// Rules call one another. Below this depth only those that keep the normal form still fire.
+const MAX_DEPTH: u32 = 48;
+/// What evaluating one constant term may cost. The search takes over whatever costs more.
+const FOLD_TICKS: u64 = 2_000_000;
+/// A computed string that is longer than this stays a term, so that repetitions are never written out.
+const MAX_FOLDED_LENGTH: usize = 1 << 16;
+
+/// The rule that fired and its result.
+pub type Rewrite = Option<(Rule, TermId)>;
+pub type Args = SmallVec<[TermId; 4]>;
+
+#[derive(Default)]
+pub struct Rewriter {
+    pub terms: Terms,
+    pub semantics: Semantics,
+    pub journal: Journal,
+    lengths: Map<TermId, TermId>,
+    ranges: Map<TermId, Range>,
+    lifted: Map<(Op, TermId, TermId), TermId>,
+    depth: u32,
+    /// Ticks that no budget has been charged for yet.
+    unpaid: usize,
+}
+
+impl Rewriter {
+    /// The normal form of `op` applied to `args`.
+    pub fn apply(&mut self, op: Op, args: &[TermId]) -> TermId {
+        match op {
+            Op::Not => return self.not(args[0]),
+            Op::And => return self.and(args.iter().copied()),
+            Op::Or => return self.or(args.iter().copied()),
+            Op::Read => return self.read_at(args[0], args[1]),
+            _ => {}
+        }
+        self.depth += 1;
+        self.unpaid += args.len() + 1;
+        let rewrite = self
+            .normalise(op, args)
+            .or_else(|| self.fold(op, args))
+            .or_else(|| if self.depth < MAX_DEPTH { self.simplify(op, args) } else { None })
+            .or_else(|| self.lower(op, args));
+        self.depth -= 1;
+        match rewrite {
+            Some((rule, result)) => {
+                if self.terms.op(result) != op || self.terms.args(result) != args {
+                    self.journal.record(rule, || Step::Rewrite { rule, op, args: args.to_vec(), result });
+                }
+                result
+            }
+            None if op == Op::Eq => self.plain_equation(args[0], args[1]),
+            None => self.terms.app(op, args),
+        }
+    }
+
+    /// Operators whose normal form also covers constants.
+    fn normalise(&mut self, op: Op, args: &[TermId]) -> Rewrite {
+        Some(match op {
+            Op::Add | Op::Neg | Op::Mul => (Rule::NormalSum, self.normal_sum(op, args)),
+            Op::Concat => (Rule::NormalConcat, self.concat(args)),
+            Op::Len => (Rule::NormalLength, self.length_term(args[0])),
+            Op::Eq if args[0] == args[1] => (Rule::SameSides, TermId::TRUE),
+            Op::Eq if args.iter().all(|&arg| self.terms.op(arg).is_literal()) => {
+                (Rule::FoldConstants, TermId::FALSE)
+            }
+            Op::Ite => return self.rewrite_ite(args[0], args[1], args[2]),
+            _ => return None,
+        })
+    }
+
+    /// Rules that only help.
+    fn simplify(&mut self, op: Op, args: &[TermId]) -> Rewrite {
+        match (op, args) {
+            (Op::Eq, &[a, b]) if self.terms.sort(a) == Sort::String => {
+                self.lift_ite(op, a, b).or_else(|| self.rewrite_equation(a, b))
+            }
+            (Op::Eq | Op::Le | Op::Lt, &[a, b]) => self.lift_ite(op, a, b),
+            (Op::Div | Op::Mod, &[a, b]) => self.divide_exactly(op, a, b),
+            (Op::Substr, &[s, start, count]) => self.rewrite_window(s, start, count),
+            (Op::Contains, &[s, pattern]) => self.rewrite_contains(s, pattern),
+            (Op::PrefixOf | Op::SuffixOf, &[affix, s]) => self.rewrite_affix(op, affix, s),
+            (Op::IndexOf, &[s, pattern, start]) => self.rewrite_index(s, pattern, start),
+            (Op::Replace, &[s, pattern, with]) => self.rewrite_replace(s, pattern, with),
+            (Op::ToCode, &[s]) => self.code_round_trip(s),
+            (Op::InRe, &[s, language]) => self.rewrite_membership(s, language),
+            _ => None,
+        }
+    }
+
+    /// Removes the operators that the search does not know.
+    fn lower(&mut self, op: Op, args: &[TermId]) -> Rewrite {
+        Some(match (op, args) {
+            (Op::Eq, &[a, b]) if self.terms.sort(a) == Sort::Bool => (Rule::BooleanEquality, self.iff(a, b)),
+            (Op::Eq | Op::Le | Op::Lt, &[a, b]) if self.terms.sort(a) == Sort::Int => {
+                (Rule::NormalComparison, self.comparison(op, a, b))
+            }
+            (Op::Distinct, _) => (Rule::DistinctPairs, self.distinct(args)),
+            (Op::Abs, &[n]) => (Rule::AbsAsIte, self.abs(n)),
+            (Op::At, &[s, index]) => {
+                let one = self.terms.int(1);
+                (Rule::AtAsWindow, self.apply(Op::Substr, &[s, index, one]))
+            }
+            (Op::Update, &[s, index, with]) => (Rule::UpdateAsWindows, self.update(s, index, with)),
+            (Op::StrLe, &[a, b]) => {
+                let greater = self.apply(Op::StrLt, &[b, a]);
+                (Rule::OrderAsStrict, self.not(greater))
+            }
+            (Op::IsDigit, &[s]) => {
+                let digit = self.languages().chars(lang::CharSet::range('0'.into(), '9'.into()));
+                (Rule::DigitAsMembership, self.member(s, digit))
+            }
+            _ => return None,
+        })
+    }
+
+    /// An interpreted operator on constants is a constant.
+    fn fold(&mut self, op: Op, args: &[TermId]) -> Rewrite {
+        let by_zero = matches!(op, Op::Div | Op::Mod) && args[1] == TermId::ZERO;
+        if by_zero || matches!(op, Op::Symbol(_)) || !args.iter().all(|&arg| self.is_constant(arg)) {
+            return None;
+        }
+        let operands: SmallVec<[Operand; 3]> =
+            args.iter().map(|&arg| self.operand(arg)).collect::<Option<_>>()?;
+        let result = self.attempt(|this, budget| this.semantics.apply(&this.terms, op, &operands, budget))?;
+        Some((Rule::FoldConstants, self.literal(&result)?))
+    }
+
+    /// Runs optional work under a small budget of its own.
+    pub fn attempt<T, E>(&mut self, work: impl FnOnce(&mut Self, &Budget) -> Result<T, E>) -> Option<T> {
+        let budget = Budget::of_ticks(FOLD_TICKS);
+        let result = work(self, &budget).ok();
+        self.unpaid += budget.spent().min(FOLD_TICKS) as usize;
+        result
+    }
+
+    /// The ticks spent since the last call.
+    pub fn take_ticks(&mut self) -> usize {
+        std::mem::take(&mut self.unpaid)
+    }
+
+    pub fn is_constant(&self, term: TermId) -> bool {
+        let op = self.terms.op(term);
+        op.is_literal() || matches!(op, Op::Language(_))
+    }
+
+    /// The value of a constant.
+    pub fn operand(&self, term: TermId) -> Option<Operand> {
+        Some(Operand::Value(match self.terms.op(term) {
+            Op::Bool(value) => Value::Bool(value),
+            Op::Int(id) => Value::Int(self.terms.numeral(id).clone()),
+            Op::Str(id) => Value::Str(self.terms.word(id).clone().into()),
+            Op::Bv(id, width) => Value::Bv(self.terms.numeral(id).clone(), width),
+            _ => return self.as_language(term).map(Operand::Language),
+        }))
+    }
+
+    /// The constant for a value, if there is one of moderate size.
+    pub fn literal(&mut self, operand: &Operand) -> Option<TermId> {
+        Some(match operand {
+            Operand::Language(regex) => self.language(*regex),
+            Operand::Value(Value::Bool(value)) => TermId::of_bool(*value),
+            Operand::Value(Value::Int(value)) => self.terms.int(value.clone()),
+            Operand::Value(Value::Str(value)) => self.terms.string(value.to_vec(MAX_FOLDED_LENGTH)?),
+            Operand::Value(Value::Bv(value, width)) => self.terms.bit_vector(value, *width),
+            Operand::Value(Value::Seq(_) | Value::Element(..)) => return None,
+        })
+    }
+
+    pub fn languages(&mut self) -> &mut Languages {
+        &mut self.semantics.languages
+    }
+
+    pub fn language(&mut self, regex: Regex) -> TermId {
+        self.terms.app(Op::Language(regex.index() as u32), &[])
+    }
+
+    pub fn as_language(&self, term: TermId) -> Option<Regex> {
+        if let Op::Language(index) = self.terms.op(term) { Some(Regex::new(index as usize)) } else { None }
+    }
+
+    pub fn args(&self, term: TermId) -> Args {
+        self.terms.args(term).into()
+    }
+
+    /// The arguments of `term`, if it applies `op` to `N` of them.
+    pub fn matches<const N: usize>(&self, term: TermId, op: Op) -> Option<[TermId; N]> {
+        if self.terms.op(term) == op { self.terms.args(term).try_into().ok() } else { None }
+    }
+
+    pub fn eq(&mut self, a: TermId, b: TermId) -> TermId {
+        self.apply(Op::Eq, &[a, b])
+    }
+
+    /// `a = b` with no rule applied. A definition needs this, as rules would use what it is about to state.
+    pub fn plain_equation(&mut self, a: TermId, b: TermId) -> TermId {
+        match self.terms.sort(a) {
+            _ if a == b => TermId::TRUE,
+            Sort::Int => self.comparison(Op::Eq, a, b),
+            Sort::Bool => self.iff(a, b),
+            _ => self.terms.app(Op::Eq, &[a.min(b), a.max(b)]),
+        }
+    }
+}

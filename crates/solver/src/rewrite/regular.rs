@@ -1,0 +1,182 @@
+//! Memberships. A constant regular expression is a `Language` leaf.
+
+use base::{Int, Rope};
+use lang::{LengthSet, Regex, View};
+use term::{Op, TermId};
+
+use super::concat::End;
+use super::{Rewrite, Rewriter};
+use crate::linear::Linear;
+use crate::rule::Rule;
+
+/// A loop that counts further than this leaves the counting to arithmetic.
+const MAX_AUTOMATON_COUNT: i64 = 64;
+
+impl Rewriter {
+    pub fn member(&mut self, s: TermId, language: Regex) -> TermId {
+        let language = self.language(language);
+        self.apply(Op::InRe, &[s, language])
+    }
+
+    /// The string and the language, if `atom` says that one string is in a constant language.
+    pub fn as_membership(&mut self, atom: TermId) -> Option<(TermId, Regex)> {
+        let &[a, b] = self.terms.args(atom) else { return None };
+        let (s, literal, before, after) = match self.terms.op(atom) {
+            Op::InRe => return Some((a, self.as_language(b)?)),
+            Op::Eq if self.terms.as_word(a).is_some() => (b, a, Regex::EMPTY_WORD, Regex::EMPTY_WORD),
+            Op::Eq => (a, b, Regex::EMPTY_WORD, Regex::EMPTY_WORD),
+            Op::Contains => (a, b, Regex::ALL, Regex::ALL),
+            Op::PrefixOf => (b, a, Regex::EMPTY_WORD, Regex::ALL),
+            Op::SuffixOf => (b, a, Regex::ALL, Regex::EMPTY_WORD),
+            _ => return None,
+        };
+        let word = self.semantics.languages.word(self.terms.as_word(literal)?);
+        Some((s, self.languages().concat_all(&[before, word, after])))
+    }
+
+    pub(super) fn rewrite_membership(&mut self, s: TermId, language: TermId) -> Rewrite {
+        let Some(regex) = self.as_language(language) else { return self.distribute(s, language) };
+        if regex == Regex::ALL || regex == Regex::NONE {
+            return Some((Rule::TrivialLanguage, TermId::of_bool(regex == Regex::ALL)));
+        } else if let View::Complement(inner) = self.languages().view(regex) {
+            let member = self.member(s, inner);
+            return Some((Rule::ComplementAsNegation, self.not(member)));
+        } else if let Some(word) = self.languages().as_word(regex) {
+            let word = self.terms.string(word);
+            return Some((Rule::WordAsEquation, self.eq(s, word)));
+        }
+        self.loop_as_length(s, regex).or_else(|| self.consume_ends(s, regex))
+    }
+
+    /// `s ∈ r{m,n}` is `s ∈ r* ∧ k·m ≤ |s| ≤ k·n` if all words of `r` have the length `k`.
+    fn loop_as_length(&mut self, s: TermId, regex: Regex) -> Rewrite {
+        let (body, least, most) = match self.languages().view(regex) {
+            View::Loop(body, least, most) => (body, least.clone(), most.cloned()),
+            _ if regex == Regex::ANY_CHAR => (regex, Int::ONE, Some(Int::ONE)),
+            _ => return None,
+        };
+        let (size, longest) = self.languages().length_bounds(body);
+        let worthwhile = body == Regex::ANY_CHAR || *most.as_ref().unwrap_or(&least) > MAX_AUTOMATON_COUNT;
+        if !worthwhile || size.is_zero() || longest.as_ref() != Some(&size) {
+            return None;
+        }
+        let (length, star) = (self.length(s), self.languages().star(body));
+        let parts = [
+            if body == Regex::ANY_CHAR { TermId::TRUE } else { self.member(s, star) },
+            self.within(&length, &(least * &size), most.map(|most| most * &size).as_ref()),
+        ];
+        Some((Rule::LoopAsLength, self.and(parts)))
+    }
+
+    /// `w·s ∈ r` is `s ∈ w⁻¹r`, and likewise at the back.
+    fn consume_ends(&mut self, s: TermId, regex: Regex) -> Rewrite {
+        let parts = self.parts(s);
+        if parts.len() < 2 {
+            return None;
+        }
+        End::BOTH.into_iter().find_map(|end| {
+            let word = Rope::from(self.terms.as_word(parts[end.index(parts.len(), 0)])?.clone());
+            let rest = self.attempt(|this, budget| match end {
+                End::Front => this.languages().after(regex, &word, budget),
+                End::Back => this.languages().before(regex, &word, budget),
+            })?;
+            let shorter = self.concat(end.without(&parts, 1));
+            Some((Rule::ConsumeConstantEnds, self.member(shorter, rest)))
+        })
+    }
+
+    /// Membership commutes with the Boolean structure of a language that is not constant, and a word at the
+    /// end of a concatenation is an affix.
+    fn distribute(&mut self, s: TermId, language: TermId) -> Rewrite {
+        let (op, args) = (self.terms.op(language), self.args(language));
+        let mut member = |language| self.apply(Op::InRe, &[s, language]);
+        let result = match (op, &args[..]) {
+            (Op::ToRe, &[word]) => self.eq(s, word),
+            (Op::ReConcat, &[only]) => member(only),
+            (Op::ReUnion | Op::ReInter | Op::ReComp, _) => {
+                let cases: Vec<TermId> = args.iter().copied().map(member).collect();
+                self.apply(
+                    if op == Op::ReUnion {
+                        Op::Or
+                    } else if op == Op::ReInter {
+                        Op::And
+                    } else {
+                        Op::Not
+                    },
+                    &cases,
+                )
+            }
+            (Op::Ite, &[condition, then, otherwise]) => {
+                let [then, otherwise] = [then, otherwise].map(member);
+                self.ite(condition, then, otherwise)
+            }
+            (Op::ReRange, &[low, high]) => {
+                let [low, code, high] = [low, s, high].map(|s| self.apply(Op::ToCode, &[s]));
+                let chain =
+                    [[TermId::ZERO, low], [low, code], [code, high]].map(|pair| self.apply(Op::Le, &pair));
+                self.and(chain)
+            }
+            (Op::ReConcat, _) => self.strip_word(s, &args)?,
+            _ => return None,
+        };
+        Some((Rule::DistributeMembership, result))
+    }
+
+    fn strip_word(&mut self, s: TermId, factors: &[TermId]) -> Option<TermId> {
+        let any = self.language(Regex::ALL);
+        if let [first, middle, last] = *factors
+            && let Some([word]) = self.matches(middle, Op::ToRe).filter(|_| first == any && last == any)
+        {
+            return Some(self.contains(s, word));
+        }
+        End::BOTH.into_iter().find_map(|end| {
+            let [word] = self.matches(factors[end.index(factors.len(), 0)], Op::ToRe)?;
+            let size = self.length(word);
+            let (affix, rest) = if end == End::Front {
+                (Op::PrefixOf, self.suffix(s, &size))
+            } else {
+                let kept = self.length(s) - size;
+                (Op::SuffixOf, self.prefix(s, &kept))
+            };
+            let others = self.apply(Op::ReConcat, end.without(factors, 1));
+            let parts = [self.apply(affix, &[word, s]), self.apply(Op::InRe, &[rest, others])];
+            Some(self.and(parts))
+        })
+    }
+
+    /// `least ≤ value ≤ most`
+    pub fn within(&mut self, value: &Linear, least: &Int, most: Option<&Int>) -> TermId {
+        let above = self.at_most(&Linear::constant(least.clone()), value);
+        let below = most.map_or(TermId::TRUE, |most| self.at_most(value, &Linear::constant(most.clone())));
+        self.and([above, below])
+    }
+
+    /// `length ∈ set`, for a length that is not negative.
+    pub fn has_length(&mut self, length: &Linear, set: &LengthSet) -> TermId {
+        if set.is_all() {
+            return TermId::TRUE;
+        }
+        let mut cases = Vec::new();
+        for run in set.progressions() {
+            let mut case = self.within(length, &run.first, run.last.as_ref());
+            if run.step > 1 && run.last.as_ref() != Some(&run.first) {
+                let args = [self.sum(length), self.terms.int(run.step.clone())];
+                let (residue, expected) = (self.apply(Op::Mod, &args), run.first.rem_euclid(&run.step));
+                let aligned = self.within(&self.linear(residue), &expected, Some(&expected));
+                case = self.and([case, aligned]);
+            }
+            cases.push(case);
+        }
+        self.or(cases)
+    }
+
+    /// `code ∈ set`, for the code of a character.
+    pub fn has_code(&mut self, code: &Linear, set: &lang::CharSet) -> TermId {
+        let mut gaps = Vec::new();
+        for &(low, high) in set.complement().ranges() {
+            let inside = self.within(code, &low.into(), Some(&high.into()));
+            gaps.push(self.not(inside));
+        }
+        self.and(gaps)
+    }
+}

@@ -1,0 +1,127 @@
+//! Rewrites whole terms from the leaves up, with no recursion.
+
+use base::{Budget, Map, Stop};
+use term::{Op, SymbolId, TermId, Terms};
+
+use super::{Args, Rewriter};
+
+/// Where the terms of a traversal come from.
+pub enum Source<'a> {
+    /// The caller's store, with the solver's own symbol for each of its symbols.
+    Input(&'a Terms, &'a mut Map<SymbolId, SymbolId>),
+    /// The solver's store, with acyclic definitions to substitute.
+    Definitions(&'a Map<TermId, TermId>),
+}
+
+/// What a traversal knows about the terms of its source.
+#[derive(Default)]
+pub struct Memo {
+    results: Map<TermId, TermId>,
+    /// Terms whose arguments were once spliced into a parent. The next parent shares them instead.
+    spliced: base::Set<TermId>,
+}
+
+impl Memo {
+    /// Forgets the terms from `first` on.
+    pub fn truncate(&mut self, first: usize) {
+        self.results.retain(|term, _| term.index() < first);
+        self.spliced.retain(|term| term.index() < first);
+    }
+}
+
+enum Task {
+    Visit(TermId),
+    /// Build the term from the newest results, this many.
+    Build(TermId, usize),
+    Alias(TermId),
+}
+
+impl Source<'_> {
+    fn store<'t>(&'t self, own: &'t Terms) -> &'t Terms {
+        if let Self::Input(input, _) = self { input } else { own }
+    }
+
+    fn definition(&self, term: TermId) -> Option<TermId> {
+        if let Self::Definitions(definitions) = self { definitions.get(&term).copied() } else { None }
+    }
+}
+
+impl Rewriter {
+    pub fn rewrite(
+        &mut self,
+        root: TermId,
+        source: &mut Source,
+        memo: &mut Memo,
+        budget: &Budget,
+    ) -> Result<TermId, Stop> {
+        let (mut tasks, mut results) = (vec![Task::Visit(root)], Vec::new());
+        while let Some(task) = tasks.pop() {
+            budget.charge(2 + self.take_ticks())?;
+            match task {
+                Task::Visit(term) if let Some(&result) = memo.results.get(&term) => results.push(result),
+                Task::Visit(term) if let Some(body) = source.definition(term) => {
+                    tasks.extend([Task::Alias(term), Task::Visit(body)]);
+                }
+                Task::Visit(term) => {
+                    let operands = self.operands(term, source, memo);
+                    tasks.push(Task::Build(term, operands.len()));
+                    tasks.extend(operands.into_iter().rev().map(Task::Visit));
+                }
+                Task::Build(term, count) => {
+                    let first = results.len() - count;
+                    let result = self.rebuild(term, &results[first..], source);
+                    results.truncate(first);
+                    results.push(result);
+                    memo.results.insert(term, result);
+                }
+                Task::Alias(term) => _ = memo.results.insert(term, results[results.len() - 1]),
+            }
+        }
+        Ok(results[0])
+    }
+
+    /// The arguments of `term`. Those of an associative operator are taken through its whole nest.
+    fn operands(&self, term: TermId, source: &Source, memo: &mut Memo) -> Args {
+        let store = source.store(&self.terms);
+        let op = store.op(term);
+        if !matches!(op, Op::And | Op::Or | Op::Add | Op::Concat | Op::ReConcat | Op::ReUnion | Op::ReInter) {
+            return store.args(term).into();
+        }
+        let mut pending: Args = store.args(term).iter().rev().copied().collect();
+        let mut operands = Args::new();
+        while let Some(arg) = pending.pop() {
+            let body = source.definition(arg).unwrap_or(arg);
+            if store.op(body) == op && !memo.results.contains_key(&body) && memo.spliced.insert(body) {
+                pending.extend(store.args(body).iter().rev().copied());
+            } else {
+                operands.push(arg);
+            }
+        }
+        operands
+    }
+
+    fn rebuild(&mut self, term: TermId, args: &[TermId], source: &mut Source) -> TermId {
+        let Source::Input(input, symbols) = source else {
+            return match self.terms.op(term) {
+                _ if self.terms.args(term) == args => term,
+                op @ Op::Witness(..) => self.terms.app_of_sort(op, args, self.terms.sort(term)),
+                op => self.apply(op, args),
+            };
+        };
+        let mut pattern = |id| self.terms.intern_pattern(input.pattern(id).clone());
+        let op = match input.op(term) {
+            Op::Bool(value) => return TermId::of_bool(value),
+            Op::Int(id) => return self.terms.int(input.numeral(id).clone()),
+            Op::Str(id) => return self.terms.string(input.word(id).clone()),
+            Op::Bv(id, width) => return self.terms.bit_vector(input.numeral(id), width),
+            Op::ReEcma(id) => Op::ReEcma(pattern(id)),
+            Op::Js(operation, id) => Op::Js(operation, pattern(id)),
+            Op::Symbol(id) => Op::Symbol(*symbols.entry(id).or_insert_with(|| {
+                let symbol = input.symbol(id);
+                self.terms.declare(&symbol.name, &symbol.params, symbol.sort)
+            })),
+            op => op,
+        };
+        self.apply(op, args)
+    }
+}

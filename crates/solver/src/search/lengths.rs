@@ -1,0 +1,46 @@
+//! Keeps the total length of the strings within twice the least that is possible.
+//!
+//! The bound is an assumption, so a refutation that uses it only raises it. Short candidates make readable
+//! models, and stop the search from following one ever longer solution that is not there.
+
+use base::Int;
+
+/// A total up to this is short enough at first.
+const GENEROUS_TOTAL: i64 = 64;
+/// After this many rounds, even that is cut down and doubled from the bottom.
+const PATIENT_ROUNDS: u64 = 48;
+const STRICT_TOTAL: i64 = 3;
+
+pub struct LengthSearch {
+    binary: bool,
+    /// No model is looked for at or below this total any more.
+    refuted: Int,
+    pub bound: Option<Int>,
+}
+
+impl LengthSearch {
+    pub fn new(binary: bool) -> Self {
+        Self { binary, refuted: Int::small(-1), bound: None }
+    }
+
+    /// Lowers the bound if a candidate with this total is needlessly long, and says whether it did.
+    pub fn tighten(&mut self, total: &Int, rounds: u64) -> bool {
+        let floor = Int::small(if rounds < PATIENT_ROUNDS { GENEROUS_TOTAL } else { STRICT_TOTAL });
+        let fair = if self.binary { (&self.refuted * 2 + 2).max(floor.clone()) } else { &self.refuted + 1 };
+        if *total <= fair {
+            return false;
+        }
+        // Bisecting the exponent finds the magnitude of a forced length like 2^64 in a few steps.
+        let middle =
+            Int::power_of_two((self.refuted.bit_len() + total.bit_len()) / 2 - usize::from(*total > 1));
+        self.bound = Some(if self.binary && self.refuted >= floor { fair.max(middle) } else { fair });
+        true
+    }
+
+    /// Gives up on the totals within the bound.
+    pub fn relax(&mut self) {
+        if let Some(bound) = self.bound.take() {
+            self.refuted = bound;
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! The string terms of a candidate, and how each lies inside the others at the proposed lengths.
+//!
+//! Invariant: a link says that its child is the stretch of its parent that begins at its offset. Sources
+//! come first among the nodes, and the others follow in the order of their terms, so parts precede wholes.
+
+use base::{Int, Map, Word};
+use term::{Op, Sort, TermId};
+
+use crate::linear::Linear;
+use crate::rewrite::Rewriter;
+use crate::search::Candidate;
+
+base::id!(pub NodeId);
+base::id!(pub LinkId);
+
+pub struct Node {
+    /// A string, or a read that stands for its one character.
+    pub term: TermId,
+    pub len: Int,
+    /// The characters of a *source*: a literal, or a read with the code that arithmetic gave it.
+    pub text: Option<Word>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reason {
+    /// The child is this part of the parent concatenation.
+    Part(usize),
+    Window,
+    Read,
+    Equation(TermId),
+}
+
+pub struct Link {
+    pub child: NodeId,
+    pub parent: NodeId,
+    pub offset: Int,
+    pub reason: Reason,
+}
+
+pub struct Graph {
+    pub nodes: Vec<Node>,
+    pub links: Vec<Link>,
+    by_term: Map<TermId, NodeId>,
+    /// The links of each node, which only explanations need.
+    incident: std::cell::OnceCell<Vec<Vec<LinkId>>>,
+}
+
+impl Graph {
+    pub fn new(rw: &mut Rewriter, candidate: &Candidate) -> Self {
+        let mut graph = Self {
+            nodes: Vec::new(),
+            links: Vec::new(),
+            by_term: Map::default(),
+            incident: Default::default(),
+        };
+        let mut terms = Self::terms(rw, candidate);
+        terms.sort_unstable_by_key(|&term| (!matches!(rw.terms.op(term), Op::Str(_) | Op::Read), term));
+        for &term in &terms {
+            let text = match rw.terms.op(term) {
+                Op::Read => Some([candidate.atom(term).to_u32().unwrap_or_default()].into()),
+                _ => rw.terms.as_word(term).cloned(),
+            };
+            let len = match &text {
+                Some(text) => text.len().into(),
+                None if rw.terms.op(term) == Op::Concat => {
+                    rw.terms.args(term).iter().map(|&part| graph.of(part).len.clone()).sum()
+                }
+                None => candidate.length(rw, term),
+            };
+            graph.by_term.insert(term, NodeId::new(graph.nodes.len()));
+            graph.nodes.push(Node { term, len, text });
+        }
+        // Wholes are linked to their parts before anything else, which keeps chains of copies short.
+        for &term in &terms {
+            graph.link_structure(rw, candidate, term);
+        }
+        for &term in terms.iter().filter(|&&term| rw.terms.op(term) == Op::Read) {
+            let (base, index) = (rw.terms.args(term)[0], candidate.int(rw, rw.terms.args(term)[1]));
+            if !index.is_negative() && index < graph.of(base).len {
+                graph.link(term, base, index, Reason::Read);
+            }
+        }
+        for &equation in &candidate.facts.equations {
+            let sides = rw.terms.args(equation);
+            graph.link(sides[0], sides[1], Int::ZERO, Reason::Equation(equation));
+        }
+        graph
+    }
+
+    /// Every string that a fact or a relevant term speaks of, with its parts and bases, and every read.
+    fn terms(rw: &Rewriter, candidate: &Candidate) -> Vec<TermId> {
+        let facts = &candidate.facts;
+        let atoms = facts.equations.iter().chain(&facts.disequations).chain(&facts.absences).copied();
+        let atoms = atoms.chain(facts.memberships.iter().chain(&facts.predicates).map(|fact| fact.0));
+        let mut pending: Vec<TermId> = atoms.flat_map(|atom| rw.terms.args(atom)).copied().collect();
+        for &term in &facts.terms {
+            pending.push(term);
+            if !matches!(rw.terms.op(term), Op::Ite | Op::Witness(..)) {
+                pending.extend(rw.terms.args(term));
+            }
+        }
+        let (mut seen, mut terms) = (base::Set::default(), Vec::new());
+        while let Some(term) = pending.pop() {
+            let op = rw.terms.op(term);
+            if (op == Op::Read || rw.terms.sort(term) == Sort::String) && seen.insert(term) {
+                terms.push(term);
+                match op {
+                    Op::Concat => pending.extend(rw.terms.args(term)),
+                    Op::Substr | Op::Read => pending.push(rw.terms.args(term)[0]),
+                    _ => {}
+                }
+            }
+        }
+        terms
+    }
+
+    fn link_structure(&mut self, rw: &Rewriter, candidate: &Candidate, term: TermId) {
+        match (rw.terms.op(term), rw.terms.args(term)) {
+            (Op::Concat, parts) => {
+                let mut offset = Int::ZERO;
+                for (index, &part) in parts.iter().enumerate() {
+                    self.link(part, term, offset.clone(), Reason::Part(index));
+                    offset += &self.of(part).len;
+                }
+            }
+            (Op::Substr, &[base, start, _]) if !self.of(term).len.is_zero() => {
+                self.link(term, base, candidate.int(rw, start), Reason::Window);
+            }
+            _ => {}
+        }
+    }
+
+    fn link(&mut self, child: TermId, parent: TermId, offset: Int, reason: Reason) {
+        let link = Link { child: self.id(child), parent: self.id(parent), offset, reason };
+        debug_assert!(
+            !link.offset.is_negative() && &link.offset + &self.of(child).len <= self.of(parent).len
+        );
+        self.links.push(link);
+    }
+
+    pub fn id(&self, term: TermId) -> NodeId {
+        self.by_term[&term]
+    }
+
+    pub fn of(&self, term: TermId) -> &Node {
+        self.node(self.id(term))
+    }
+
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id.index()]
+    }
+
+    pub fn incident(&self, id: NodeId) -> &[LinkId] {
+        let incident = self.incident.get_or_init(|| {
+            let mut incident = vec![Vec::new(); self.nodes.len()];
+            for (index, link) in self.links.iter().enumerate() {
+                incident[link.child.index()].push(LinkId::new(index));
+                incident[link.parent.index()].push(LinkId::new(index));
+            }
+            incident
+        });
+        &incident[id.index()]
+    }
+
+    /// A node's length as a form.
+    pub fn length(&self, rw: &mut Rewriter, id: NodeId) -> Linear {
+        let Node { term, text, .. } = self.node(id);
+        text.as_ref().map_or_else(|| rw.length(*term), |text| Linear::constant(text.len()))
+    }
+
+    /// A link's offset as a form.
+    pub fn offset(&self, rw: &mut Rewriter, link: &Link) -> Linear {
+        match link.reason {
+            Reason::Part(index) => {
+                let before = rw.args(self.node(link.parent).term);
+                let lengths: Vec<TermId> = before[..index].iter().map(|&part| rw.part_length(part)).collect();
+                Linear::sum(&rw.terms, lengths)
+            }
+            Reason::Window | Reason::Read => rw.linear(rw.terms.args(self.node(link.child).term)[1]),
+            Reason::Equation(_) => Linear::default(),
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Builds the strings of a candidate at the lengths that arithmetic proposes, or says why there are none.
+
+mod absence;
+mod clash;
+mod fill;
+mod graph;
+mod layout;
+mod pieces;
+mod regular;
+mod trace;
+
+use base::{Budget, Map, Rope, Set, Stop};
+use lang::Regex;
+use term::{Op, TermId};
+
+use self::absence::Negatives;
+use self::fill::{Constraint, Filler};
+use self::graph::{Graph, Reason};
+use self::layout::Layout;
+use self::regular::Conflict;
+use self::trace::Why;
+use crate::linear::Linear;
+use crate::rewrite::Rewriter;
+use crate::rule::Rule;
+use crate::search::{Candidate, Findings};
+
+/// The first turn of an explanation. It doubles whenever it was not enough.
+const FIRST_TURN: u64 = 400_000;
+/// How many failed groups of memberships one round explains.
+const MAX_CONFLICTS: usize = 16;
+
+pub struct Strings {
+    /// Negative facts about a literal word that are treated as memberships.
+    promoted: Set<TermId>,
+    turn: u64,
+}
+
+impl Default for Strings {
+    fn default() -> Self {
+        Self { promoted: Set::default(), turn: FIRST_TURN }
+    }
+}
+
+impl Strings {
+    /// The value of every string term, if all string facts can hold. Otherwise the reasons go to `findings`.
+    pub fn build(
+        &mut self,
+        rw: &mut Rewriter,
+        candidate: &Candidate,
+        findings: &mut Findings,
+        budget: &Budget,
+    ) -> Result<Option<Map<TermId, Rope>>, Stop> {
+        let graph = Graph::new(rw, candidate);
+        budget.charge(4 * graph.nodes.len())?;
+        let layout = Layout::new(&graph, budget)?;
+        if !layout.clashes.is_empty() {
+            for &clash in &layout.clashes {
+                budget.turn(self.turn, || clash::refute(rw, &graph, clash, findings, budget))?;
+            }
+            self.ensure_progress(rw, &graph, &[], findings);
+            return Ok(None);
+        }
+        let mut filler = Filler::new(rw, &candidate.facts);
+        loop {
+            let constraints = self.constraints(rw, &graph, candidate);
+            let Some(failed) = budget.turn(u64::MAX, || filler.satisfy(rw, &layout, &constraints, budget))?
+            else {
+                findings.gap = Some("a regular constraint on a very long periodic string".into());
+                return Ok(None);
+            };
+            if !failed.is_empty() {
+                for group in failed.iter().take(MAX_CONFLICTS) {
+                    let explain = || {
+                        Conflict::new(rw, &graph, group, &constraints, budget)?
+                            .explain(rw, self.turn, findings)
+                    };
+                    if budget.turn(8 * self.turn, explain)? == Some(false) {
+                        self.turn += self.turn / 2;
+                    }
+                }
+                self.ensure_progress(rw, &graph, &constraints, findings);
+                return Ok(None);
+            }
+            let values = layout.values(|address, len| filler.text(address, len), budget)?;
+            let negatives =
+                Negatives { graph: &graph, values: &values, absences: &candidate.facts.absences, budget };
+            let promoted = self.check_negatives(rw, candidate, &negatives, findings)?;
+            if !findings.lemmas.is_empty() {
+                return Ok(None);
+            } else if !promoted {
+                return Ok(Some(graph.nodes.iter().map(|node| node.term).zip(values).collect()));
+            }
+        }
+    }
+
+    fn constraints(&self, rw: &mut Rewriter, graph: &Graph, candidate: &Candidate) -> Vec<Constraint> {
+        let facts = &candidate.facts;
+        let promoted =
+            facts.absences.iter().chain(&facts.disequations).filter(|atom| self.promoted.contains(atom));
+        let literals = facts.memberships.iter().copied().chain(promoted.map(|&atom| (atom, false)));
+        let constraint = |(atom, holds): (TermId, bool)| {
+            let (subject, language): (TermId, Regex) = rw.as_membership(atom)?;
+            let language = if holds { language } else { rw.languages().complement(language) };
+            Some(Constraint { fact: rw.signed(atom, holds), node: graph.id(subject), language })
+        };
+        literals.filter_map(constraint).collect()
+    }
+
+    /// Adds lemmas for the broken negative facts. Returns whether any was promoted instead.
+    fn check_negatives(
+        &mut self,
+        rw: &mut Rewriter,
+        candidate: &Candidate,
+        negatives: &Negatives,
+        findings: &mut Findings,
+    ) -> Result<bool, Stop> {
+        let known = self.promoted.len();
+        for &atom in &candidate.facts.absences {
+            if negatives.check_absence(rw, atom, findings)? {
+                self.promoted.insert(atom);
+            }
+        }
+        for &atom in &candidate.facts.disequations {
+            if !negatives.is_broken(rw, atom)? {
+                continue;
+            } else if rw.as_membership(atom).is_some() {
+                self.promoted.insert(atom);
+            } else {
+                findings.add(absence::mismatch(rw, atom));
+            }
+        }
+        Ok(self.promoted.len() > known)
+    }
+
+    /// The last resort when no explanation was found in time: these facts fail at exactly these numbers.
+    fn ensure_progress(
+        &mut self,
+        rw: &mut Rewriter,
+        graph: &Graph,
+        constraints: &[Constraint],
+        findings: &mut Findings,
+    ) {
+        if !findings.lemmas.is_empty() {
+            return;
+        }
+        self.turn *= 2;
+        let mut why =
+            Why { facts: constraints.iter().map(|constraint| constraint.fact).collect(), ..Why::default() };
+        let mut fixed: Vec<Linear> = Vec::new();
+        for node in &graph.nodes {
+            match (rw.terms.op(node.term), &node.text) {
+                (Op::Read, Some(text)) => fixed.push(rw.linear(node.term) - i64::from(text[0])),
+                (Op::Concat | Op::Str(_), _) => {}
+                _ => fixed.push(rw.length(node.term) - Linear::constant(node.len.clone())),
+            }
+        }
+        for link in &graph.links {
+            match link.reason {
+                Reason::Equation(equation) => why.facts.push(equation),
+                Reason::Window | Reason::Read => {
+                    fixed.push(graph.offset(rw, link) - Linear::constant(link.offset.clone()))
+                }
+                Reason::Part(_) => {}
+            }
+        }
+        let fixed: Vec<TermId> = fixed.into_iter().map(|form| rw.is_zero(form)).collect();
+        let fixed = rw.and(fixed);
+        let moved = rw.not(fixed);
+        findings.add(why.lemma(rw, Rule::RefuteArrangement, moved));
+    }
+}

@@ -1,0 +1,366 @@
+//! Explains why a group of memberships has no solution at the candidate's lengths.
+//!
+//! The strings are cut into symbolic pieces wherever they meet one another, a literal or a read. As few
+//! meetings as still fail are kept. The lemma says: in this arrangement, the pieces have lengths and codes
+//! that the automata allow.
+
+use base::{Budget, Int, Map, Rope, Stop};
+use lang::{CharSet, Condition, Item, Membership, Regex, System, Test};
+use term::{Op, TermId};
+
+use super::fill::Constraint;
+use super::graph::{Graph, NodeId};
+use super::pieces::Pieces;
+use super::trace::{Flood, Position, Why};
+use crate::rewrite::Rewriter;
+use crate::rule::Rule;
+use crate::search::Findings;
+
+/// Up to this many features that the conflict does not need are tried for whether they come for free.
+const MAX_OPTIONAL_FEATURES: usize = 96;
+
+/// The stretch `low..high` of `subject` lies in `target`, `shift` further on.
+struct Meeting {
+    subject: NodeId,
+    low: Position,
+    high: Position,
+    target: NodeId,
+    shift: Position,
+    why: Why,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Feature {
+    Constraint(usize),
+    Meeting(usize),
+}
+
+/// Some features, as a system of memberships.
+struct Arrangement {
+    pieces: Pieces,
+    system: System,
+    /// For each piece of the system, its index in `pieces`.
+    origins: Vec<usize>,
+}
+
+pub struct Conflict<'a> {
+    graph: &'a Graph,
+    budget: &'a Budget,
+    constraints: Vec<Constraint>,
+    meetings: Vec<Meeting>,
+}
+
+impl<'a> Conflict<'a> {
+    /// Finds all that the `failed` constraints meet. Constraints on empty strings join from `all`.
+    pub fn new(
+        rw: &mut Rewriter,
+        graph: &'a Graph,
+        failed: &[Constraint],
+        all: &[Constraint],
+        budget: &'a Budget,
+    ) -> Result<Self, Stop> {
+        let mut conflict = Self { graph, budget, constraints: failed.to_vec(), meetings: Vec::new() };
+        let mut subjects: Vec<NodeId> = failed.iter().map(|constraint| constraint.node).collect();
+        subjects.dedup();
+        let empty: base::Set<NodeId> =
+            all.iter().map(|c| c.node).filter(|&node| graph.node(node).len.is_zero()).collect();
+        let mut next = 0;
+        while let Some(&subject) = subjects.get(next) {
+            next += 1;
+            let whole = conflict.length(rw, subject);
+            let mut flood = Flood::new(graph, subject, Int::ZERO, whole.value.clone());
+            let is_end = |node, subjects: &[NodeId]| {
+                graph.node(node).text.is_some() || empty.contains(&node) || subjects.contains(&node)
+            };
+            while let Some(visit) = flood.find(|visit| is_end(visit.node, &subjects), budget)? {
+                let target = flood.visits[visit].node;
+                if empty.contains(&target) && !subjects.contains(&target) {
+                    subjects.push(target);
+                    conflict.constraints.extend(all.iter().filter(|constraint| constraint.node == target));
+                }
+                // Two subjects meet in both floods.
+                let is_repeat = subjects[..next - 1].contains(&target)
+                    || (target == subject && flood.visits[visit].shift.is_negative());
+                if !is_repeat {
+                    let route = flood.path(visit).route(rw);
+                    budget.charge(16 * route.gates.len())?;
+                    let (low, high) = route.clip(rw, Position::default(), whole.clone());
+                    let why = route.carry(rw, &low.form, &high.form);
+                    conflict.meetings.push(Meeting { subject, low, high, target, shift: route.shift, why });
+                }
+            }
+        }
+        Ok(conflict)
+    }
+
+    fn length(&self, rw: &mut Rewriter, node: NodeId) -> Position {
+        Position { form: self.graph.length(rw, node), value: self.graph.node(node).len.clone() }
+    }
+
+    /// Adds the lemma. `ticks` bounds the work on automata that is not tied to the candidate's lengths.
+    /// Returns false if that was too little for an exact answer.
+    pub fn explain(&self, rw: &mut Rewriter, ticks: u64, findings: &mut Findings) -> Result<bool, Stop> {
+        let constraints = (0..self.constraints.len()).map(Feature::Constraint);
+        let all: Vec<Feature> = constraints.chain((0..self.meetings.len()).map(Feature::Meeting)).collect();
+        let needed = self.minimise(rw, all.clone())?;
+        let small = self.arrange(rw, &needed)?;
+        if small.system.pieces.is_empty() || self.is_hopeless(rw, &small, ticks, findings)? {
+            findings.add(small.pieces.why.lemma(rw, Rule::MembershipConflict, TermId::FALSE));
+            return Ok(true);
+        }
+        let condition = |rw: &mut Rewriter, system| {
+            self.budget.turn(ticks, || rw.languages().condition(system, self.budget))
+        };
+        let Some(exact) = condition(rw, &small.system)? else {
+            self.approximate(rw, &small, ticks, findings)?;
+            return Ok(false);
+        };
+        if !exact.nodes.is_empty()
+            && let Some(large) = self.extend(rw, &needed, &all, small.pieces.why.conditions.len())?
+            && let Some(stronger) =
+                self.budget.turn(ticks, || rw.languages().condition(&large.system, self.budget))?
+        {
+            large.conclude(rw, &stronger, findings);
+        } else {
+            small.conclude(rw, &exact, findings);
+        }
+        Ok(true)
+    }
+
+    /// Whether one of the languages is empty. If a lone language is not, its shortest word is worth a try.
+    fn is_hopeless(
+        &self,
+        rw: &mut Rewriter,
+        arrangement: &Arrangement,
+        ticks: u64,
+        findings: &mut Findings,
+    ) -> Result<bool, Stop> {
+        let [Membership { items, language }] = &arrangement.system.memberships[..] else { return Ok(false) };
+        let witness = self.budget.turn(ticks, || rw.languages().witness(*language, self.budget))?;
+        if let (Some(Some(word)), [Item::Piece(piece)]) = (&witness, &items[..]) {
+            let length = &arrangement.pieces.pieces[arrangement.origins[*piece]].length.form;
+            findings.fallback_hint = Some(rw.same(length, &Position::fixed(word.len()).form));
+        }
+        Ok(matches!(witness, Some(None)))
+    }
+
+    /// Rules out lengths up to the candidate's, or else just the candidate's own.
+    fn approximate(
+        &self,
+        rw: &mut Rewriter,
+        arrangement: &Arrangement,
+        ticks: u64,
+        findings: &mut Findings,
+    ) -> Result<(), Stop> {
+        findings.hints.extend(findings.fallback_hint.take());
+        let system = &arrangement.system;
+        if let Some(longest) = system.pieces.iter().map(|piece| &piece.length).max().and_then(Int::to_usize)
+            && let Some(bounded) =
+                self.budget.turn(ticks, || rw.languages().condition_up_to(system, longest, self.budget))?
+        {
+            arrangement.conclude(rw, &bounded, findings);
+            return Ok(());
+        }
+        let mut why = arrangement.pieces.why.clone();
+        for piece in arrangement.origins.iter().map(|&origin| &arrangement.pieces.pieces[origin]) {
+            why.require_zero(rw, (&piece.length - &Position::fixed(piece.length.value.clone())).form);
+            if let Some(read) = piece.read {
+                why.require_zero(rw, rw.linear(read) - i64::from(self.code(read)));
+            }
+        }
+        findings.add(why.lemma(rw, Rule::MembershipAtLengths, TermId::FALSE));
+        Ok(())
+    }
+
+    fn code(&self, read: TermId) -> u32 {
+        self.graph.of(read).text.as_ref().map_or(0, |text| text[0])
+    }
+
+    /// Drops ever smaller runs of features, the latest first, while the rest still fail.
+    fn minimise(&self, rw: &mut Rewriter, mut features: Vec<Feature>) -> Result<Vec<Feature>, Stop> {
+        let mut run = features.len() / 2;
+        while run > 0 {
+            let mut end = features.len();
+            while end > 0 {
+                let start = end.saturating_sub(run);
+                let fewer = [&features[..start], &features[end..]].concat();
+                if matches!(fewer.first(), Some(Feature::Constraint(_))) && self.fails(rw, &fewer)? {
+                    features = fewer;
+                }
+                end = start;
+            }
+            run /= 2;
+        }
+        Ok(features)
+    }
+
+    fn fails(&self, rw: &mut Rewriter, features: &[Feature]) -> Result<bool, Stop> {
+        let Arrangement { pieces, mut system, origins } = self.arrange(rw, features)?;
+        for (index, &origin) in origins.iter().enumerate() {
+            if let Some(read) = pieces.pieces[origin].read {
+                let language = rw.languages().chars(CharSet::single(self.code(read)));
+                system.memberships.push(Membership { items: vec![Item::Piece(index)], language });
+            }
+        }
+        Ok(rw.languages().solve(&system, self.budget)?.is_none())
+    }
+
+    /// Adds the features that cost no further condition, such as the other parts of a concatenation. Without
+    /// them the next candidate would only move the problem there.
+    fn extend(
+        &self,
+        rw: &mut Rewriter,
+        needed: &[Feature],
+        all: &[Feature],
+        conditions: usize,
+    ) -> Result<Option<Arrangement>, Stop> {
+        let mut features = needed.to_vec();
+        let mut nodes: Vec<NodeId> = needed.iter().map(|&feature| self.node_of(feature)).collect();
+        for &feature in all.iter().filter(|feature| !needed.contains(feature)).take(MAX_OPTIONAL_FEATURES) {
+            if let Feature::Meeting(index) = feature
+                && let Meeting { subject, target, why, .. } = &self.meetings[index]
+                && (nodes.contains(subject) || nodes.contains(target))
+                && why.conditions.len() <= conditions
+            {
+                features.push(feature);
+                if self.arrange(rw, &features)?.pieces.why.conditions.len() > conditions {
+                    features.pop();
+                } else {
+                    nodes.extend([subject, target]);
+                }
+            }
+        }
+        let joins = |feature: &&Feature| {
+            matches!(feature, Feature::Constraint(_)) && nodes.contains(&self.node_of(**feature))
+        };
+        features.extend(all.iter().filter(joins).filter(|feature| !needed.contains(feature)));
+        if features.len() == needed.len() { Ok(None) } else { self.arrange(rw, &features).map(Some) }
+    }
+
+    fn node_of(&self, feature: Feature) -> NodeId {
+        match feature {
+            Feature::Constraint(index) => self.constraints[index].node,
+            Feature::Meeting(index) => self.meetings[index].subject,
+        }
+    }
+
+    fn arrange(&self, rw: &mut Rewriter, features: &[Feature]) -> Result<Arrangement, Stop> {
+        let (mut pieces, mut lines) = (Pieces::default(), Map::<NodeId, usize>::default());
+        let mut line = |rw: &mut Rewriter, pieces: &mut Pieces, node| {
+            *lines.entry(node).or_insert_with(|| pieces.add(self.length(rw, node)))
+        };
+        let (mut languages, mut texts, mut reads) = (Vec::<(usize, Regex)>::new(), Vec::new(), Vec::new());
+        for &feature in features {
+            self.budget.charge(32)?;
+            let subject = line(rw, &mut pieces, self.node_of(feature));
+            let Meeting { low, high, target, shift, why, .. } = match feature {
+                Feature::Meeting(index) => &self.meetings[index],
+                Feature::Constraint(index) => {
+                    let Constraint { fact, language, .. } = self.constraints[index];
+                    pieces.why.facts.push(fact);
+                    match languages.iter_mut().find(|entry| entry.0 == subject) {
+                        Some(entry) => entry.1 = rw.languages().inter(&[entry.1, language]),
+                        None => languages.push((subject, language)),
+                    }
+                    continue;
+                }
+            };
+            pieces.why.extend(rw, why);
+            let node = self.graph.node(*target);
+            if rw.terms.op(node.term) == Op::Read {
+                reads.push((subject, &Position::default() - shift, node.term, low, high));
+                continue;
+            }
+            let other = match &node.text {
+                Some(text) => {
+                    texts.push((pieces.add(Position::fixed(text.len())), text));
+                    pieces.pieces.len() - 1
+                }
+                None => line(rw, &mut pieces, *target),
+            };
+            let here = pieces.stretch(rw, subject, low, high, self.budget)?;
+            let there = pieces.stretch(rw, other, &(low + shift), &(high + shift), self.budget)?;
+            pieces.unify(rw, &here, &there, self.budget)?;
+        }
+        for (subject, at, read, low, high) in reads {
+            pieces.why.require(rw, &high.form - &low.form - 1);
+            pieces.pin(rw, subject, &at, read, self.budget)?;
+        }
+        // A literal that is only cut at fixed offsets needs no automaton.
+        let mut words = Map::default();
+        for (line, text) in texts {
+            let leaves = pieces.leaves(&[line], self.budget)?;
+            let sizes: Option<Vec<usize>> = leaves
+                .iter()
+                .map(|&leaf| pieces.pieces[leaf].length.form.as_constant()?.to_usize())
+                .collect();
+            let Some(sizes) = sizes else {
+                self.budget.charge(text.len())?;
+                languages.push((line, rw.languages().word(text)));
+                continue;
+            };
+            let mut at = 0;
+            for (leaf, size) in leaves.into_iter().zip(sizes) {
+                words.insert(leaf, Rope::shared(text.clone(), at..at + size));
+                at += size;
+            }
+        }
+        Arrangement::new(pieces, &languages, &words, self.budget)
+    }
+}
+
+impl Arrangement {
+    fn new(
+        pieces: Pieces,
+        languages: &[(usize, Regex)],
+        words: &Map<usize, Rope>,
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
+        let (mut system, mut origins) = (System { memberships: Vec::new(), pieces: Vec::new() }, Vec::new());
+        let mut indices = Map::default();
+        for &(line, language) in languages {
+            let mut items = Vec::new();
+            for leaf in pieces.leaves(&[line], budget)? {
+                let piece = &pieces.pieces[leaf];
+                if let Some(word) = words.get(&leaf) {
+                    items.push(Item::Word(word.clone()));
+                } else if !piece.length.form.is_zero() {
+                    items.push(Item::Piece(*indices.entry(leaf).or_insert_with(|| {
+                        origins.push(leaf);
+                        system.pieces.push(lang::Piece {
+                            length: piece.length.value.clone(),
+                            is_character: piece.read.is_some(),
+                        });
+                        origins.len() - 1
+                    })));
+                }
+            }
+            system.memberships.push(Membership { items, language });
+        }
+        Ok(Self { pieces, system, origins })
+    }
+
+    fn conclude(&self, rw: &mut Rewriter, condition: &Condition, findings: &mut Findings) {
+        if condition.is_true() {
+            return;
+        }
+        let mut formulas: Vec<TermId> = Vec::new();
+        for edges in &condition.nodes {
+            let mut cases = Vec::new();
+            for edge in edges {
+                let piece = &self.pieces.pieces[self.origins[edge.piece]];
+                let test = match (&edge.test, piece.read) {
+                    (Test::Length(lengths), _) => rw.has_length(&piece.length.form, lengths),
+                    (Test::Code(codes), Some(read)) => rw.has_code(&rw.linear(read), codes),
+                    (Test::Code(_), None) => TermId::TRUE,
+                };
+                cases.push(rw.and([test, edge.target.map_or(TermId::TRUE, |target| formulas[target])]));
+            }
+            formulas.push(rw.or(cases));
+        }
+        findings.add(match formulas.pop() {
+            Some(root) => self.pieces.why.lemma(rw, Rule::MembershipLengths, root),
+            None => self.pieces.why.lemma(rw, Rule::MembershipConflict, TermId::FALSE),
+        });
+    }
+}

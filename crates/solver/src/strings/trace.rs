@@ -1,0 +1,282 @@
+//! Follows a stretch of one string through the links, and says symbolically why it arrives where it does.
+//!
+//! A path of links is an *arrangement*: it holds under the equations on it and under linear conditions on
+//! lengths, all of which the candidate meets. Every string lemma is built from such paths.
+
+use std::ops::{Add, Sub};
+
+use base::{Budget, Int, Map, Stop};
+use smallvec::SmallVec;
+use term::TermId;
+
+use super::graph::{Graph, LinkId, NodeId, Reason};
+use crate::linear::Linear;
+use crate::rewrite::Rewriter;
+use crate::rule::{Lemma, Rule};
+
+/// An offset or a length: a form, and its value in the candidate.
+#[derive(Clone, Debug, Default)]
+pub struct Position {
+    pub form: Linear,
+    pub value: Int,
+}
+
+impl Position {
+    pub fn fixed(value: impl Into<Int>) -> Self {
+        let value = value.into();
+        Self { form: Linear::constant(value.clone()), value }
+    }
+}
+
+impl Add for &Position {
+    type Output = Position;
+    fn add(self, other: Self) -> Position {
+        Position { form: &self.form + &other.form, value: &self.value + &other.value }
+    }
+}
+
+impl Sub for &Position {
+    type Output = Position;
+    fn sub(self, other: Self) -> Position {
+        Position { form: &self.form - &other.form, value: &self.value - &other.value }
+    }
+}
+
+/// What an inference rests on.
+#[derive(Clone, Default)]
+pub struct Why {
+    /// Literals that the candidate needs, and reads.
+    pub facts: Vec<TermId>,
+    /// Forms that are not negative.
+    pub conditions: Vec<Linear>,
+}
+
+impl Why {
+    pub fn require(&mut self, rw: &mut Rewriter, condition: Linear) {
+        if !rw.is_plainly_non_negative(&condition) && !self.conditions.contains(&condition) {
+            self.conditions.push(condition);
+        }
+    }
+
+    pub fn require_zero(&mut self, rw: &mut Rewriter, form: Linear) {
+        self.require(rw, -&form);
+        self.require(rw, form);
+    }
+
+    pub fn extend(&mut self, rw: &mut Rewriter, other: &Self) {
+        self.facts.extend(&other.facts);
+        other.conditions.iter().for_each(|condition| self.require(rw, condition.clone()));
+    }
+
+    pub fn lemma(&self, rw: &mut Rewriter, rule: Rule, conclusion: TermId) -> Lemma {
+        let mut cases = vec![conclusion];
+        for condition in &self.conditions {
+            let weaker =
+                |other: &Linear| other != condition && rw.is_plainly_non_negative(&(condition - other));
+            if !self.conditions.iter().any(weaker) {
+                cases.push(rw.non_negative(-condition - 1));
+            }
+        }
+        let mut premises = self.facts.clone();
+        premises.sort_unstable();
+        premises.dedup();
+        Lemma::new(rule, premises, rw.or(cases))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub link: LinkId,
+    /// From the parent to the child.
+    pub down: bool,
+}
+
+/// The offsets `low..high` of the first node lie in `node`, `shift` further on.
+pub struct Visit {
+    pub node: NodeId,
+    pub low: Int,
+    pub high: Int,
+    pub shift: Int,
+    from: Option<(usize, Step)>,
+}
+
+/// A breadth-first search, so shorter paths are found first. It does not go on through sources.
+pub struct Flood<'g> {
+    graph: &'g Graph,
+    pub visits: Vec<Visit>,
+    covered: Map<(NodeId, Int), SmallVec<[(Int, Int); 1]>>,
+    next: usize,
+}
+
+impl<'g> Flood<'g> {
+    pub fn new(graph: &'g Graph, node: NodeId, low: Int, high: Int) -> Self {
+        let mut flood = Self { graph, visits: Vec::new(), covered: Map::default(), next: 0 };
+        flood.reach(Visit { node, low, high, shift: Int::ZERO, from: None });
+        flood
+    }
+
+    /// The next visit that is `wanted`. The search does not go on through it. The start is never wanted.
+    pub fn find(
+        &mut self,
+        mut wanted: impl FnMut(&Visit) -> bool,
+        budget: &Budget,
+    ) -> Result<Option<usize>, Stop> {
+        while let Some(visit) = self.visits.get(self.next) {
+            let index = self.next;
+            self.next += 1;
+            if index > 0 && wanted(visit) {
+                return Ok(Some(index));
+            } else if index == 0 || self.graph.node(visit.node).text.is_none() {
+                budget.charge(8 + 2 * self.graph.incident(visit.node).len())?;
+                self.expand(index);
+            }
+        }
+        Ok(None)
+    }
+
+    fn expand(&mut self, index: usize) {
+        let Visit { node, ref low, ref high, ref shift, .. } = self.visits[index];
+        let (low, high, shift) = (low.clone(), high.clone(), shift.clone());
+        for &id in self.graph.incident(node) {
+            let link = &self.graph.links[id.index()];
+            let len = &self.graph.node(link.child).len;
+            let from = Some((index, Step { link: id, down: link.parent == node }));
+            if link.parent != node {
+                if low < high || (len.is_zero() && matches!(link.reason, Reason::Equation(_))) {
+                    let shift = &shift + &link.offset;
+                    self.reach(Visit {
+                        node: link.parent,
+                        low: low.clone(),
+                        high: high.clone(),
+                        shift,
+                        from,
+                    });
+                }
+                continue;
+            }
+            // Empty parts are followed too: a lemma that knows them also holds when they are longer.
+            let start = &link.offset - &shift;
+            let (low, high) = ((&low).max(&start).clone(), (&start + len).min(high.clone()));
+            if low < high || (low == high && len.is_zero()) {
+                self.reach(Visit { node: link.child, low, high, shift: -start, from });
+            }
+        }
+    }
+
+    fn reach(&mut self, visit: Visit) {
+        let covered = self.covered.entry((visit.node, visit.shift.clone())).or_default();
+        if !covered.iter().any(|(low, high)| *low <= visit.low && visit.high <= *high) {
+            covered.push((visit.low.clone(), visit.high.clone()));
+            self.visits.push(visit);
+        }
+    }
+
+    pub fn path(&self, mut visit: usize) -> Path<'g> {
+        let mut steps = Vec::new();
+        while let Some((previous, step)) = self.visits[visit].from {
+            steps.push(step);
+            visit = previous;
+        }
+        steps.reverse();
+        Path { graph: self.graph, steps }
+    }
+}
+
+pub struct Path<'g> {
+    graph: &'g Graph,
+    pub steps: Vec<Step>,
+}
+
+/// A node that a path descends into, as a stretch of the first node.
+pub struct Gate {
+    pub start: Position,
+    pub end: Position,
+}
+
+/// A path in symbols.
+pub struct Route {
+    /// Added to an offset in the first node, this gives the offset in the last.
+    pub shift: Position,
+    /// A stretch arrives if it lies in all of these. The last node has one even if the path ends upwards.
+    pub gates: Vec<Gate>,
+    pub why: Why,
+}
+
+impl Path<'_> {
+    pub fn reversed(&self) -> Self {
+        Self {
+            graph: self.graph,
+            steps: self.steps.iter().rev().map(|&s| Step { down: !s.down, ..s }).collect(),
+        }
+    }
+
+    pub fn route(&self, rw: &mut Rewriter) -> Route {
+        let mut route = Route { shift: Position::default(), gates: Vec::new(), why: Why::default() };
+        for (index, step) in self.steps.iter().enumerate() {
+            let link = &self.graph.links[step.link.index()];
+            let offset = Position { form: self.graph.offset(rw, link), value: link.offset.clone() };
+            route.shift = if step.down { &route.shift - &offset } else { &route.shift + &offset };
+            match link.reason {
+                Reason::Equation(equation) => route.why.facts.push(equation),
+                Reason::Read => {
+                    route.why.facts.push(self.graph.node(link.child).term);
+                    if !step.down {
+                        let room = self.graph.length(rw, link.parent) - &offset.form - 1;
+                        [offset.form, room]
+                            .into_iter()
+                            .for_each(|condition| route.why.require(rw, condition));
+                    }
+                }
+                Reason::Part(_) | Reason::Window => {}
+            }
+            let narrows = step.down && !matches!(link.reason, Reason::Equation(_));
+            if narrows || index + 1 == self.steps.len() {
+                let node = if step.down { link.child } else { link.parent };
+                let len =
+                    Position { form: self.graph.length(rw, node), value: self.graph.node(node).len.clone() };
+                route
+                    .gates
+                    .push(Gate { start: &Position::default() - &route.shift, end: &len - &route.shift });
+            }
+        }
+        route
+    }
+}
+
+impl Gate {
+    pub fn admits(&self, low: &Int, high: &Int) -> bool {
+        self.start.value <= *low && *high <= self.end.value
+    }
+
+    /// Requires that `low..high` lies in the gate.
+    pub fn pass(&self, rw: &mut Rewriter, low: &Linear, high: &Linear, why: &mut Why) {
+        why.require(rw, low - &self.start.form);
+        why.require(rw, &self.end.form - high);
+    }
+}
+
+impl Route {
+    /// Why the offsets `low..high` of the first node arrive.
+    pub fn carry(&self, rw: &mut Rewriter, low: &Linear, high: &Linear) -> Why {
+        let mut why = self.why.clone();
+        self.gates.iter().for_each(|gate| gate.pass(rw, low, high, &mut why));
+        why
+    }
+
+    /// The part of `low..high` that arrives in the candidate.
+    pub fn clip(&self, rw: &mut Rewriter, mut low: Position, mut high: Position) -> (Position, Position) {
+        for Gate { start, end } in &self.gates {
+            if start.value > low.value
+                || (start.value == low.value && !rw.is_plainly_non_negative(&(&low.form - &start.form)))
+            {
+                low = start.clone();
+            }
+            if end.value < high.value
+                || (end.value == high.value && !rw.is_plainly_non_negative(&(&end.form - &high.form)))
+            {
+                high = end.clone();
+            }
+        }
+        (low, high)
+    }
+}
