@@ -2,6 +2,7 @@
 //!
 //! Both take an expression apart into *heads*: a node that reads the first character, and what follows it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use base::{Budget, Int, MAX_CHAR, Map, Set, Stop};
@@ -16,6 +17,8 @@ use crate::{CharSet, Languages, Regex};
 pub(crate) const NODE_TICKS: usize = 4;
 /// Shared subexpressions are only looked for once this many nodes have been visited.
 const UNCHECKED_VISITS: usize = 32;
+/// A union of more members is taken for a list of words.
+const WIDE_UNION: usize = 8;
 /// Edges are compared with each other among this many at most, and this many factors deep.
 const MOST_COMPARED: usize = 8;
 
@@ -107,9 +110,26 @@ impl Languages {
                         );
                     }
                 }
-                edges
+                if self.alternatives(&r).len() > WIDE_UNION { self.share_letters(edges) } else { edges }
             }
         }))
+    }
+
+    /// Joins the edges that read the same single character into words of a fixed length, so that a list of
+    /// words unfolds as a trie. Other edges stay apart, as joining them would determinise.
+    fn share_letters(&mut self, edges: Edges) -> Edges {
+        let mut letters: BTreeMap<u32, Members> = BTreeMap::new();
+        let mut shared = Edges::new();
+        for (set, target) in edges {
+            match set.as_single().filter(|_| self.facts(target).fixed_length().is_some()) {
+                Some(c) => letters.entry(c).or_default().push(target),
+                None => shared.push((set, target)),
+            }
+        }
+        shared.extend(
+            letters.into_iter().map(|(c, targets)| (CharSet::single(c), self.join(&targets, FLATTEN_ALL))),
+        );
+        shared
     }
 
     /// The derivative of `r` by `c`, or `None` after deferring it to its operands.

@@ -73,7 +73,7 @@ impl Languages {
                 take_turns(&[Method::Forwards, Method::Probes, Method::Backwards], budget, |method| {
                     let start = match method {
                         Method::Forwards => relaxed,
-                        Method::Backwards => self.reverse(relaxed),
+                        Method::Backwards => self.reverse_within(relaxed, budget)?,
                         Method::Probes => return self.probe(relaxed, &from, until.as_ref(), budget),
                     };
                     let layers =

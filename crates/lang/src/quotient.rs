@@ -24,7 +24,7 @@ impl Languages {
         let end = if length > SHORT_TEXT && self.facts(r).counted {
             // A counter that can start anywhere from one side often starts in one place from the other.
             take_turns(&[false, true], budget, |backwards| {
-                let start = if backwards { self.reverse(r) } else { r };
+                let start = if backwards { self.reverse_within(r, budget)? } else { r };
                 Reader::new(self, backwards, budget).read(start, word)
             })?
         } else {
@@ -43,9 +43,9 @@ impl Languages {
         if word.is_empty() {
             return Ok(r);
         }
-        let reversed = self.reverse(r);
+        let reversed = self.reverse_within(r, budget)?;
         let rest = Reader::new(self, true, budget).read(reversed, word)?;
-        Ok(self.reverse(rest))
+        self.reverse_within(rest, budget)
     }
 }
 

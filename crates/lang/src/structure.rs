@@ -1,8 +1,9 @@
 //! What can be read off an expression without deriving it: its factors, its word, its alphabet, its mirror.
 
-use base::MAX_CHAR;
+use base::{Budget, MAX_CHAR, Stop};
 
 use crate::boolean::Members;
+use crate::derivative::NODE_TICKS;
 use crate::regex::Node;
 use crate::{CharSet, Languages, Regex};
 
@@ -58,6 +59,10 @@ impl Languages {
 
     /// The words of `r`, each read backwards.
     pub fn reverse(&mut self, r: Regex) -> Regex {
+        self.reverse_within(r, &Budget::unlimited()).expect("nothing ends an unlimited budget")
+    }
+
+    pub(crate) fn reverse_within(&mut self, r: Regex, budget: &Budget) -> Result<Regex, Stop> {
         let mut stack = vec![r];
         while let Some(top) = stack.pop() {
             if self.reversals.contains_key(&top) {
@@ -68,6 +73,7 @@ impl Languages {
             if defer(&mut stack, top, operands.iter().copied().filter(|r| !self.reversals.contains_key(r))) {
                 continue;
             }
+            budget.charge(operands.len() * 2 * NODE_TICKS)?;
             operands.iter_mut().for_each(|operand| *operand = self.reversals[operand]);
             let reversed = match self.node(top).clone() {
                 Node::Chars(_) | Node::EmptyWord => top,
@@ -82,7 +88,7 @@ impl Languages {
             self.reversals.insert(top, reversed);
             self.reversals.entry(reversed).or_insert(top);
         }
-        self.reversals[&r]
+        Ok(self.reversals[&r])
     }
 
     pub(crate) fn operands(&self, r: Regex) -> Members {

@@ -140,7 +140,7 @@ impl Languages {
         take_turns(&methods[..if self.facts(r).counted { 4 } else { 2 }], budget, |method| match method {
             Method::Forwards => self.search(r, false, budget),
             Method::Backwards => {
-                let reversed = self.reverse(r);
+                let reversed = self.reverse_within(r, budget)?;
                 self.search(reversed, true, budget)
             }
             Method::Loosened => {
@@ -231,7 +231,7 @@ impl Languages {
         budget: &Budget,
     ) -> Result<Rope, Stop> {
         let state = if self.nullable(visits[index].state) { Regex::EMPTY_WORD } else { visits[index].state };
-        let state = if mirrored { self.reverse(state) } else { state };
+        let state = if mirrored { self.reverse_within(state, budget)? } else { state };
         let mut parts = Vec::from_iter(self.witness(state, budget)?);
         let mut visit = &visits[index];
         loop {

@@ -36,7 +36,8 @@ impl Expr {
     pub fn random(rng: &mut Rng, depth: usize, style: Style) -> Self {
         let any = || Self::Chars(vec![(0, MAX_CHAR)]);
         let kind = if depth == 0 { rng.usize(..8) } else { rng.usize(6..24) };
-        let mut operand = || Box::new(Self::random(rng, depth - 1, style));
+        let mut forked = rng.fork();
+        let mut operand = || Box::new(Self::random(&mut forked, depth - 1, style));
         match kind {
             0 => Self::Chars(vec![(A, A)]),
             1 => Self::Chars(vec![(B, B)]),
@@ -50,6 +51,11 @@ impl Expr {
                 let mut state =
                     |_| (rng.bool(), (0..rng.usize(..4)).map(|_| (rng.u32(A..=B), rng.usize(..3))).collect());
                 Self::Automaton((0..3).map(&mut state).collect())
+            }
+            8 if depth == 1 => {
+                let mut word =
+                    || Box::new(Self::Word((0..rng.usize(1..5)).map(|_| rng.u32(A..=B)).collect()));
+                (0..15).fold(Self::Word(Vec::new()), |list, _| Self::Union(list.into(), word()))
             }
             8..=12 => Self::Concat(operand(), operand()),
             13..=15 => Self::Union(operand(), operand()),
