@@ -151,11 +151,10 @@ fn unknown_buffer(terms: &mut Terms, solver: &mut Solver, len: usize) -> TermId 
     buffer
 }
 
-#[test]
-#[ignore = "needs the search"]
-fn arguments_solved_from_a_result_give_it_in_the_c_library() {
+/// Solves for arguments that give the result of a random call, and passes them to the C library.
+fn solve_backwards(functions: &[&'static str]) {
     let mut rng = Rng::with_seed(2);
-    for function in FUNCTIONS.into_iter().cycle().take(240) {
+    for function in functions.iter().flat_map(|&function| [function; 20]) {
         let (call, mut terms, mut solver) =
             (Call::random(function, &mut rng), Terms::default(), Solver::default());
         let [first, second] =
@@ -180,4 +179,15 @@ fn arguments_solved_from_a_result_give_it_in_the_c_library() {
         let solved = Call { function, first, second, size: size as usize };
         assert_eq!(solved.real(), wanted, "{solved:?}");
     }
+}
+
+#[test]
+#[ignore = "needs bit-vectors in the search"]
+fn arguments_are_solved_from_a_length() {
+    solve_backwards(&FUNCTIONS[..2]);
+}
+
+#[test]
+fn arguments_are_solved_from_a_buffer_an_order_or_an_offset() {
+    solve_backwards(&FUNCTIONS[2..]);
 }
