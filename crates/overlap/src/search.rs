@@ -6,6 +6,7 @@
 use base::{Budget, Map, Stop};
 
 use crate::graph::Graph;
+use crate::integer::to_congruences;
 use crate::system::{Step, System, Tables};
 use crate::word::{Token, word_of};
 use crate::{Case, Fact, Problem, Symbol};
@@ -14,6 +15,8 @@ use crate::{Case, Fact, Problem, Symbol};
 const SMALL_BITS: usize = 4;
 /// A length lemma with more cases than this costs arithmetic more than it tells it.
 const MOST_CASES: usize = 16;
+/// Hints that ignore some facts often mislead, so the other views get this many ticks first.
+const HEAD_START: u64 = 10_000;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Answer {
@@ -21,8 +24,9 @@ pub enum Answer {
     Refuted(Vec<usize>),
     /// The equations have a solution at any lengths that satisfy the case. The other facts may not.
     Hint(Case),
-    /// Every solution of the equations has lengths that satisfy one of the cases.
-    Lengths(Vec<Case>),
+    /// Every solution of these equations has lengths that satisfy one of the cases. A fresh unknown occurs
+    /// only as `k` in one equality `lengths = m·k`.
+    Lengths(Vec<usize>, Vec<Case>),
     /// There is nothing more to say.
     Exhausted,
 }
@@ -72,7 +76,8 @@ impl Search {
             let seen = |&at: &usize| matches!(problem.facts[at], Fact::Equal(..)) || sees(&problem.facts[at]);
             let facts: Vec<_> = (0..problem.facts.len()).filter(seen).collect();
             if aim == Aim::Guess || views.iter().all(|view| view.facts != facts) {
-                views.push(View { facts, aim, graph: None, spent: 0, hints: 0 });
+                let spent = if aim == Aim::Solve && !views.is_empty() { HEAD_START } else { 0 };
+                views.push(View { facts, aim, graph: None, spent, hints: 0 });
             }
         }
         Self { tables: Tables::new(problem.variables), problem, views }
@@ -129,9 +134,9 @@ impl Search {
         if !view.may_give_lengths(&self.problem) {
             return Ok(None);
         }
-        let cases = graph.solved().iter().map(case).collect::<Result<_, _>>()?;
-        self.views.remove(at);
-        Ok(Some(Answer::Lengths(cases)))
+        let weakened = |leaf| to_congruences(case(leaf)?, self.problem.variables, budget);
+        let cases = graph.solved().iter().map(weakened).collect::<Result<_, _>>()?;
+        Ok(Some(Answer::Lengths(self.views.remove(at).facts, cases)))
     }
 }
 

@@ -186,7 +186,7 @@ fn check(rounds: u64) -> [usize; 3] {
                     }
                     counts[1] += 1;
                 }
-                Some(Ok(Answer::Lengths(cases))) => {
+                Some(Ok(Answer::Lengths(_, cases))) => {
                     for lengths in &solvable {
                         let is_covered =
                             cases.iter().any(|case| admits(case, &mut lengths.clone(), case.fresh));

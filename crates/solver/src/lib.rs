@@ -5,6 +5,7 @@ mod context;
 mod define;
 mod linear;
 mod options;
+mod overlaps;
 mod preprocess;
 mod refine;
 mod rewrite;

@@ -39,6 +39,7 @@ rules! {
     Congruence EvaluateFunction
 
     // Overlaps.
+    OverlapConflict OverlapLengths
 
     // Conversions.
 

@@ -30,6 +30,8 @@ roles! {
     Cut,
 
     // Overlaps.
+    /// `()`: a natural number in a hint. No lemma mentions one.
+    Parameter,
 
     // Conversions.
 
@@ -49,6 +51,7 @@ impl Role {
     /// The values of an integer witness.
     pub fn range(self) -> Range {
         match self {
+            Self::Parameter => Range::new(0, None),
             Self::FirstMatch | Self::Mismatch | Self::Cut => Range::new(0, None),
         }
     }

@@ -3,12 +3,14 @@
 //! It is sound for refutation and incomplete: whatever passes here is still the caller's to decide.
 
 mod bounds;
+mod congruences;
 mod echelon;
 mod eliminate;
 mod project;
 mod sum;
 
 pub(crate) use bounds::Bounds;
+pub(crate) use congruences::to_congruences;
 pub(crate) use echelon::Echelon;
 pub(crate) use eliminate::is_refuted;
 pub(crate) use project::project;

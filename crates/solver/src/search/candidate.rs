@@ -1,6 +1,6 @@
 //! A justified assignment, read as a candidate model.
 
-use base::{Budget, Int, Map, Rope};
+use base::{Budget, Int, Lit, Map, Rope};
 use eval::{Error, Operand};
 use term::{Model, Op, Sort, TermId, Value};
 
@@ -63,6 +63,26 @@ impl<'a> Candidate<'a> {
     pub fn truth(&self, rw: &Rewriter, formula: TermId) -> Option<bool> {
         let (atom, positive) = rw.unsigned(formula);
         Some(self.encoder.sat.value(*self.encoder.literals.get(&atom)?)? == positive)
+    }
+
+    /// Whether a formula is known to have its truth in every candidate.
+    pub fn is_settled(&self, rw: &Rewriter, formula: TermId) -> bool {
+        self.encoder.literals.get(&rw.unsigned(formula).0).is_some_and(|&lit| self.encoder.sat.is_fixed(lit))
+    }
+
+    /// Whether `atom` comes from the query or a definition, not from refuting a candidate.
+    pub fn is_original(&self, atom: TermId) -> bool {
+        self.encoder.literals.get(&atom).is_some_and(|lit| lit.var().index() < self.encoder.first_learned)
+    }
+
+    /// The needed comparisons that are original, as forms that are not negative.
+    pub fn original_inequalities(&self) -> Vec<Linear> {
+        let Encoder { comparisons, first_learned, sat, .. } = self.encoder;
+        let original = comparisons.iter().take_while(|(lit, _)| lit.var().index() < *first_learned);
+        let needed = |(lit, form): &(Lit, Linear)| {
+            if sat.is_needed(*lit) { Some(-form) } else { sat.is_needed(!*lit).then(|| form - 1) }
+        };
+        original.filter_map(needed).collect()
     }
 
     /// The value of an integer atom. One that arithmetic never heard of is 0.

@@ -38,6 +38,10 @@ pub struct Encoder {
     pub nodes: Map<TermId, Node>,
     /// The lengths of the declared strings.
     pub lengths: Vec<TermId>,
+    /// Each literal of a comparison, with the form that it says is at most zero.
+    pub comparisons: Vec<(Lit, Linear)>,
+    /// The variables from this one on were made by the current search, not by the query.
+    pub first_learned: usize,
     relevance: Map<TermId, Option<Lit>>,
     functions: Map<Op, u32>,
     lemmas: Set<Lemma>,
@@ -58,6 +62,8 @@ impl Default for Encoder {
             unknowns: Map::default(),
             nodes: Map::default(),
             lengths: Vec::new(),
+            comparisons: Vec::new(),
+            first_learned: 0,
             relevance: Map::default(),
             functions: Map::default(),
             lemmas: Set::default(),
@@ -174,6 +180,7 @@ impl Encoder {
             let mut used = Lits::new();
             form.summands.iter().for_each(|(atom, _)| self.uses(rw, *atom, &mut used));
             self.need_either_way(lit, &used);
+            self.comparisons.push((lit, form.clone()));
         }
         lit
     }

@@ -17,6 +17,7 @@ pub use self::candidate::{Candidate, Facts};
 use self::encoder::{Encoder, Meaning};
 use self::lengths::LengthSearch;
 use crate::linear::Linear;
+use crate::overlaps::Overlaps;
 use crate::rewrite::Rewriter;
 use crate::rule::{Lemma, Step};
 use crate::strings::Strings;
@@ -68,6 +69,7 @@ struct Guess {
 pub struct Engine {
     encoder: Encoder,
     strings: Strings,
+    overlaps: Overlaps,
     pub rounds: u64,
 }
 
@@ -111,6 +113,9 @@ impl Engine {
         let mut lengths = LengthSearch::new(options.binary_search);
         let (mut hints, mut hinted, mut guess) = (VecDeque::new(), Set::default(), None::<Guess>);
         self.encoder.sat.backtrack_to_root(&mut self.encoder.theories);
+        self.encoder.flush(rw, budget)?;
+        self.encoder.first_learned = self.encoder.meanings.len();
+        self.overlaps.start_query(options.overlaps);
         loop {
             if guess
                 .as_ref()
@@ -156,8 +161,15 @@ impl Engine {
             }
             self.rounds += 1;
             let mut findings = Findings::default();
-            if let Some(model) = final_check(&mut self.strings, rw, candidate, wanted, &mut findings, budget)?
-            {
+            if let Some(model) = final_check(
+                &mut self.strings,
+                &mut self.overlaps,
+                rw,
+                candidate,
+                wanted,
+                &mut findings,
+                budget,
+            )? {
                 return Ok(Answer::Sat(model));
             }
             let known = hints.len();
@@ -216,13 +228,17 @@ impl Engine {
 /// The steps that turn a candidate into a model. The first that finds a fault ends the round.
 fn final_check(
     strings: &mut Strings,
+    overlaps: &mut Overlaps,
     rw: &mut Rewriter,
     mut candidate: Candidate,
     wanted: &[TermId],
     findings: &mut Findings,
     budget: &Budget,
 ) -> Result<Option<Model>, Error> {
-    let Some(values) = strings.build(rw, &candidate, findings, budget)? else { return Ok(None) };
+    let Some(values) = strings.build(rw, &candidate, findings, budget)? else {
+        overlaps.examine(rw, &candidate, findings, budget)?;
+        return Ok(None);
+    };
     candidate.strings = values;
     let mut model = refine::check(rw, &candidate, findings, budget)?;
     if !findings.is_empty() || findings.gap.is_some() {
