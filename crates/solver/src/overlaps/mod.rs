@@ -20,6 +20,8 @@ use crate::witness::Role;
 const FIRST_TURN: u64 = 30_000;
 /// Failed rounds before the first turn if the equations overlap, and if they do not.
 const PATIENCE: [u64; 2] = [1, 12];
+/// From this length on, a turn is cheaper than explaining one clash.
+const LONG_EQUATION: i64 = 500;
 /// How many unfinished searches are kept, for a search that comes back to the same facts.
 const KEPT_SEARCHES: usize = 4;
 /// A length lemma about more equations than this seldom applies twice.
@@ -29,6 +31,7 @@ const MOST_PREMISES: usize = 4;
 pub struct Overlaps {
     /// The newest is last. A search speaks of no terms, so it stays valid whatever becomes of them.
     searches: Vec<Search>,
+    may_anticipate: bool,
     failed_rounds: u64,
     next_round: u64,
     turn: u64,
@@ -38,8 +41,28 @@ pub struct Overlaps {
 
 impl Overlaps {
     pub fn start_query(&mut self, is_on: bool) {
+        self.may_anticipate = is_on;
         let first_round = if is_on { PATIENCE[0] } else { u64::MAX };
         (self.failed_rounds, self.next_round, self.turn, self.next_tick) = (0, first_round, FIRST_TURN, 0);
+    }
+
+    /// Takes a turn at a query's first candidate if that is long, as explaining a clash in an overlap takes
+    /// time in the length. Returns whether the candidate is dealt with.
+    pub fn anticipate(
+        &mut self,
+        rw: &mut Rewriter,
+        candidate: &Candidate,
+        findings: &mut Findings,
+        budget: &Budget,
+    ) -> Result<bool, Stop> {
+        let is_long = |&equation: &TermId| {
+            let side = rw.terms.args(equation)[0];
+            candidate.length(rw, side) > LONG_EQUATION
+        };
+        if !std::mem::take(&mut self.may_anticipate) || !candidate.facts.equations.iter().any(is_long) {
+            return Ok(false);
+        }
+        Ok(self.take_turn(rw, candidate, findings, budget)? || !findings.hints.is_empty())
     }
 
     /// Takes a turn, if one is due, at a candidate whose strings could not be built.

@@ -235,6 +235,9 @@ fn final_check(
     findings: &mut Findings,
     budget: &Budget,
 ) -> Result<Option<Model>, Error> {
+    if overlaps.anticipate(rw, &candidate, findings, budget)? {
+        return Ok(None);
+    }
     let Some(values) = strings.build(rw, &candidate, findings, budget)? else {
         overlaps.examine(rw, &candidate, findings, budget)?;
         return Ok(None);
