@@ -4,6 +4,7 @@
 //! The meaning is that of Node 20. One character stands for one UTF-16 code unit, or for one code point
 //! under the `u` flag.
 
+mod analysis;
 pub mod automaton;
 mod case;
 mod class;

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use base::{Budget, Stop};
 
+use crate::automaton::Event;
 use crate::matcher::Matcher;
 use crate::{Pattern, Piece};
 
@@ -21,8 +22,15 @@ pub struct Match {
 }
 
 impl Match {
+    /// Where `event` happens, if it does.
+    pub fn position(&self, event: Event) -> Option<usize> {
+        let (Event::Open(group) | Event::Close(group)) = event;
+        let range = if group == 0 { &self.range } else { self.groups[group - 1].as_ref()? };
+        Some(if event == Event::Open(group) { range.start } else { range.end })
+    }
+
     /// The part of a subject of `length` characters that a piece other than a text stands for.
-    pub fn range_of(&self, piece: &Piece, length: usize) -> Range<usize> {
+    fn range_of(&self, piece: &Piece, length: usize) -> Range<usize> {
         match *piece {
             Piece::Text(_) => 0..0,
             Piece::Group(0) => self.range.clone(),
@@ -88,23 +96,37 @@ impl Pattern {
 
     /// `s.split(re)`
     pub fn split(&self, subject: &[u32], budget: &Budget) -> Result<Vec<Range<usize>>, Stop> {
-        let mut matcher = Matcher::new(self, subject, false, budget);
-        if subject.is_empty() && matcher.match_at(0)?.is_some() {
+        let separators = self.separators(subject, budget)?;
+        if subject.is_empty() && !separators.is_empty() {
             return Ok(Vec::new());
         }
-        let (mut parts, mut start, mut at) = (Vec::new(), 0, 0);
+        let (mut parts, mut start) = (Vec::new(), 0);
+        for found in separators {
+            parts.push(start..found.range.start);
+            start = found.range.end;
+            parts.extend(found.captures());
+        }
+        parts.push(start..subject.len());
+        Ok(parts)
+    }
+
+    /// The matches at which `split` cuts. The empty subject has one if the pattern matches it.
+    pub fn separators(&self, subject: &[u32], budget: &Budget) -> Result<Vec<Match>, Stop> {
+        let mut matcher = Matcher::new(self, subject, false, budget);
+        if subject.is_empty() {
+            return Ok(matcher.match_at(0)?.into_iter().collect());
+        }
+        let (mut separators, mut start, mut at) = (Vec::new(), 0, 0);
         while at < subject.len() {
             match matcher.match_at(at)? {
                 Some(found) if found.range.end != start => {
-                    parts.push(start..at);
                     (start, at) = (found.range.end, found.range.end);
-                    parts.extend(found.captures());
+                    separators.push(found);
                 }
                 _ => at += 1,
             }
         }
-        parts.push(start..subject.len());
-        Ok(parts)
+        Ok(separators)
     }
 
     /// `s.replace(re, t)`, for the first `count` matches. Without a count the `g` flag decides.

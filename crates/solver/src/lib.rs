@@ -3,6 +3,7 @@
 mod certify;
 mod context;
 mod define;
+mod javascript;
 mod linear;
 mod options;
 mod overlaps;

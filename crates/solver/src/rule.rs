@@ -50,6 +50,8 @@ rules! {
     // Transducers.
 
     // JavaScript.
+    TestAsMembership MatchAsExec PatternAsTest ReadBranches CountOfExec MissingItem CountAsMembership
+    DefineTest DefineSearch DefineItem ChooseItem BoundMatches CountMatches UnfoldMatches
 }
 
 /// An inference: where all premises hold, so does the conclusion.

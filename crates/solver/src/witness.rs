@@ -40,6 +40,8 @@ roles! {
     // Transducers.
 
     // JavaScript.
+    /// `(s)`: where a match or a capture begins or ends. The number says which.
+    MatchBoundary,
 }
 
 impl Role {
@@ -53,6 +55,7 @@ impl Role {
         match self {
             Self::Parameter => Range::new(0, None),
             Self::FirstMatch | Self::Mismatch | Self::Cut => Range::new(0, None),
+            Self::MatchBoundary => Range::new(0, None),
         }
     }
 }
@@ -80,6 +83,9 @@ pub fn intended(
         }
         (Some((Role::Cut, _)), [Is(Value::Str(s)), Language(front), Language(back)]) => {
             Value::Int(last_cut(rw, s, *front, *back, budget)?.unwrap_or_default())
+        }
+        (Some((Role::MatchBoundary, number)), [Is(Value::Str(s))]) => {
+            Value::Int(rw.match_boundary(number, s, budget)?)
         }
         _ => return Err(Error::Unsupported(format!("the value of {}", rw.terms.display(witness)))),
     };

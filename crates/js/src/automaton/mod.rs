@@ -11,7 +11,7 @@ use std::hash::Hash;
 
 use base::{Budget, Map, Stop};
 
-use crate::{Class, Pattern};
+use crate::{Class, Node, Pattern};
 
 /// The most states of any one construction, which bounds its memory.
 const MAX_STATES: usize = 200_000;
@@ -59,6 +59,25 @@ pub struct Automaton {
 }
 
 impl Pattern {
+    /// The events of `groups` and of the match. Those that a match has come in this order, as an iteration
+    /// clears whatever earlier ones captured.
+    pub fn events(&self, groups: &[usize]) -> Vec<Event> {
+        let (mut events, mut pending) = (vec![Event::Open(0)], vec![(self.root(), false)]);
+        while let Some((id, leaving)) = pending.pop() {
+            match *self.node(id) {
+                Node::Group(group, _) if leaving => events.push(Event::Close(group)),
+                Node::Group(group, body) if groups.contains(&group) => {
+                    events.push(Event::Open(group));
+                    pending.extend([(id, true), (body, false)]);
+                }
+                Node::Look { .. } => {}
+                ref node => pending.extend(node.children().iter().rev().map(|&child| (child, false))),
+            }
+        }
+        events.push(Event::Close(0));
+        events
+    }
+
     /// The automaton that reports `groups`, of which those in lookarounds never take part. A pattern that is
     /// not regular, or whose automaton is too large, gives `Stop::Effort`.
     pub fn automaton(&self, scan: Scan, groups: &[usize], budget: &Budget) -> Result<Automaton, Stop> {

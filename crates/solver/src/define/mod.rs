@@ -57,6 +57,7 @@ impl Rewriter {
                 let gap = self.length(a) - self.length(b);
                 (Rule::DefineEquation, self.is_zero(gap))
             }
+            (Op::Js(..) | Op::SeqLen | Op::SeqNth, _) => return self.define_javascript(term, lemmas),
             (Op::Contains, &[s, pattern]) => return self.define_contains(term, s, pattern, lemmas),
             (Op::InRe, &[s, language]) => return self.define_membership(term, s, language, lemmas),
             (Op::Substr, &[s, start, count]) => {

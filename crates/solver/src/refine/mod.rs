@@ -56,6 +56,9 @@ fn correct(
     budget: &Budget,
 ) -> Result<(), Error> {
     match rw.terms.op(fault.term) {
+        Op::Js(..) | Op::SeqLen | Op::SeqNth => {
+            crate::javascript::correct(rw, candidate, fault, findings, budget)?
+        }
         Op::InRe => patterns::unfold(rw, candidate, fault, findings, budget)?,
         _ => findings.lemmas.extend(fault.evaluation(rw)),
     }

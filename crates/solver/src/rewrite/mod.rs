@@ -39,6 +39,7 @@ pub struct Rewriter {
     pub terms: Terms,
     pub semantics: Semantics,
     pub journal: Journal,
+    pub javascript: crate::javascript::Javascript,
     lengths: Map<TermId, TermId>,
     ranges: Map<TermId, Range>,
     lifted: Map<(Op, TermId, TermId), TermId>,
@@ -98,7 +99,9 @@ impl Rewriter {
             (Op::Eq, &[a, b]) if self.terms.sort(a) == Sort::String => {
                 self.lift_ite(op, a, b).or_else(|| self.rewrite_equation(a, b))
             }
-            (Op::Eq | Op::Le | Op::Lt, &[a, b]) => self.lift_ite(op, a, b),
+            (Op::Eq | Op::Le | Op::Lt, &[a, b]) => {
+                self.lift_ite(op, a, b).or_else(|| self.compare_count(op, a, b))
+            }
             (Op::Div | Op::Mod, &[a, b]) => self.divide_exactly(op, a, b),
             (Op::Substr, &[s, start, count]) => self.rewrite_window(s, start, count),
             (Op::Contains, &[s, pattern]) => self.rewrite_contains(s, pattern),
@@ -133,6 +136,7 @@ impl Rewriter {
                 let digit = self.languages().chars(lang::CharSet::range('0'.into(), '9'.into()));
                 (Rule::DigitAsMembership, self.member(s, digit))
             }
+            (Op::Js(..) | Op::SeqLen | Op::SeqNth | Op::InRe, _) => return self.rewrite_javascript(op, args),
             _ => return None,
         })
     }
