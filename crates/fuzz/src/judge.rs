@@ -83,11 +83,13 @@ pub struct Judge {
     pub ticks: u64,
     /// Values that brute force tries against an `unsat`.
     pub evaluations: usize,
+    /// Whether the solver also checks each of its rewrites and lemmas by enumeration.
+    pub audit: bool,
 }
 
 impl Default for Judge {
     fn default() -> Self {
-        Self { ticks: 500_000, evaluations: 600 }
+        Self { ticks: 500_000, evaluations: 600, audit: false }
     }
 }
 
@@ -100,6 +102,7 @@ impl Judge {
     pub(crate) fn solve(&self, terms: &Terms, formulas: &[TermId], options: &Options) -> Verdict {
         let mut solver = Solver::default();
         solver.options.clone_from(options);
+        solver.audit = self.audit;
         formulas.iter().for_each(|&formula| solver.assert(formula));
         solver.check(terms, &[], &self.budget())
     }
@@ -130,7 +133,7 @@ impl Judge {
         for switch in SWITCHES {
             *(switch.field)(&mut options) ^= *(switch.field)(&mut Options::default());
         }
-        let brief = Self { ticks: self.ticks / 16, ..*self };
+        let brief = Self { ticks: self.ticks / 16, audit: false, ..*self };
         match brief.solve(&problem.terms, &problem.assertions, &options) {
             Verdict::Sat(model) if !falsifies(&problem.terms, &model, &problem.assertions) => Some(model),
             _ => None,

@@ -34,6 +34,9 @@ struct Flags {
     /// The values that brute force tries against an unsat
     #[arg(long, default_value_t = Judge::default().evaluations)]
     evaluations: usize,
+    /// Also check each rewrite and lemma by enumeration
+    #[arg(long)]
+    audit: bool,
     /// Stop after this many seconds
     #[arg(long)]
     seconds: Option<u64>,
@@ -188,7 +191,7 @@ fn show_panics_once() {
 
 fn main() -> ExitCode {
     let flags = Flags::parse();
-    let judge = Judge { ticks: flags.ticks, evaluations: flags.evaluations };
+    let judge = Judge { ticks: flags.ticks, evaluations: flags.evaluations, audit: flags.audit };
     let mut campaign = Campaign { flags, judge, counts: BTreeMap::new(), failures: 0, batch: Vec::new() };
     show_panics_once();
     match campaign.run() {

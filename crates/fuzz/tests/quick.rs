@@ -3,7 +3,7 @@
 use ropewalk_fuzz::{Judge, PROFILES, Problem, Session};
 use term::{Op, TermId};
 
-const JUDGE: Judge = Judge { ticks: 50_000, evaluations: 100 };
+const JUDGE: Judge = Judge { ticks: 50_000, evaluations: 100, audit: false };
 
 #[test]
 fn formulas_get_no_wrong_answer() {

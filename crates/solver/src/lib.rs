@@ -1,5 +1,6 @@
 //! Rewriting, preprocessing, the search and the theories. Internal to Ropewalk, with no stable API.
 
+mod audit;
 mod certify;
 mod context;
 mod define;
@@ -46,6 +47,9 @@ pub enum Verdict {
 /// A stack of assertions over the caller's term store, which must be the same in every call.
 pub struct Solver {
     pub options: Options,
+    /// Whether a first query checks its own rewrites and lemmas by enumeration, which is slow. A step that
+    /// fails gives `Unknown`, with a reason that starts with "model check failed".
+    pub audit: bool,
     scopes: Vec<Vec<TermId>>,
     /// What earlier queries left, and how many terms it had after the first of them.
     incremental: Option<(Box<Context>, usize)>,
@@ -60,6 +64,7 @@ impl Default for Solver {
     fn default() -> Self {
         Self {
             options: Options::default(),
+            audit: false,
             scopes: vec![Vec::new()],
             incremental: None,
             has_checked: false,
@@ -118,7 +123,10 @@ impl Solver {
         let mut context = self.context();
         let last_query = (!self.options.shortest_model).then_some(assumptions);
         let loaded = context.load(terms, &[self.scopes.concat()], last_query, &self.options, budget);
-        let verdict = loaded.and_then(|()| context.solve(terms, assumptions, &self.options, budget));
+        let mut verdict = loaded.and_then(|()| context.solve(terms, assumptions, &self.options, budget));
+        if let Some(fault) = self.audit.then(|| audit::first_fault(&mut context.rw)).flatten() {
+            verdict = Err(Error::Unsupported(format!("model check failed: {fault}")));
+        }
         if let Some(previous) = self.finished.replace(context) {
             count(&previous, &mut self.counters);
         }
@@ -142,7 +150,7 @@ impl Solver {
 
     fn context(&self) -> Box<Context> {
         let mut context = Box::<Context>::default();
-        context.rw.journal.steps = self.options.trace.then(Vec::new);
+        context.rw.journal.steps = (self.options.trace || self.audit).then(Vec::new);
         context
     }
 
@@ -155,10 +163,14 @@ impl Solver {
     }
 }
 
+/// The name that the statistics give each rewrite and inference rule.
+pub fn rule_names() -> impl Iterator<Item = String> {
+    Rule::ALL.iter().map(|rule| format!("rule.{rule:?}"))
+}
+
 fn count(context: &Context, counters: &mut BTreeMap<String, u64>) {
-    let rules = Rule::ALL.iter().zip(context.rw.journal.counts).filter(|rule| rule.1 > 0);
+    let rules = rule_names().zip(context.rw.journal.counts).filter(|rule| rule.1 > 0);
     let search = context.engine.statistics().into_iter().filter(|counter| counter.1 > 0);
-    let rules = rules.map(|(rule, count)| (format!("rule.{rule:?}"), count));
     for (name, count) in rules.chain(search.map(|(name, count)| (name.into(), count))) {
         *counters.entry(name).or_default() += count;
     }

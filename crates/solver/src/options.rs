@@ -28,6 +28,7 @@ macro_rules! switches {
 switches! {
     shortest_model "shortest-model" = false, "Find a model whose strings have the least total length";
     preprocess "preprocess" = true, "Solve for variables and drop unconstrained terms before the search";
+    arrangements "arrangements" = true, "Learn from the arrangement that the lengths pick, not just those lengths";
     overlaps "overlaps" = true, "Reason about equations in which a variable overlaps itself";
     binary_search "binary-search" = true, "Double and bisect the bound on lengths instead of counting up";
     trace "trace" = false, "Print each inference to standard error";

@@ -35,7 +35,7 @@ rules! {
 
     // Inferences from a candidate model.
     ConstantsClash ReadOfConstant ReadsAgree Mismatch AbsentConstant AbsentCharacter AbsentAt
-    MembershipConflict MembershipLengths MembershipAtLengths RefuteArrangement UnfoldMembership
+    MembershipConflict MembershipLengths RefuteArrangement UnfoldMembership
     Congruence EvaluateFunction
 
     // Overlaps.

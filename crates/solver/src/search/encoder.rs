@@ -265,6 +265,7 @@ impl Encoder {
                     self.sat.add_obligation(&[lit], &[value, !value]);
                 }
                 Meaning::Relevance(_) => {
+                    self.measure(rw, term);
                     self.use_arguments(rw, term, &mut used);
                     used.iter().for_each(|&relevance| self.sat.add_obligation(&[lit], &[relevance]));
                     rw.define(term, &mut lemmas);
@@ -279,6 +280,16 @@ impl Encoder {
             lemmas.drain(..).for_each(|lemma| _ = self.add_lemma(rw, lemma));
         }
         Ok(())
+    }
+
+    /// Gives arithmetic the value or the length of `term`, which no comparison mentions if its range fixes it.
+    fn measure(&mut self, rw: &mut Rewriter, term: TermId) {
+        let atom = match rw.terms.sort(term) {
+            Sort::Int => term,
+            Sort::String if rw.terms.op(term) != Op::Concat => rw.length_term(term),
+            _ => return,
+        };
+        self.unknown(rw, atom);
     }
 
     fn use_arguments(&mut self, rw: &mut Rewriter, term: TermId, used: &mut Lits) {

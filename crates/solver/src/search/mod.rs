@@ -112,6 +112,7 @@ impl Engine {
         let (first_round, first_tick) = (self.rounds, budget.spent());
         let mut lengths = LengthSearch::new(options.binary_search);
         let (mut hints, mut hinted, mut guess) = (VecDeque::new(), Set::default(), None::<Guess>);
+        self.strings.explains = options.arrangements;
         self.encoder.sat.backtrack_to_root(&mut self.encoder.theories);
         self.encoder.flush(rw, budget)?;
         self.encoder.first_learned = self.encoder.meanings.len();

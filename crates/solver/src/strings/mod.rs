@@ -26,6 +26,7 @@ use crate::search::{Candidate, Findings};
 
 /// The first turn of an explanation. It doubles whenever it was not enough.
 const FIRST_TURN: u64 = 400_000;
+const LAST_TURN: u64 = 1 << 40;
 /// How many failed groups of memberships one round explains.
 const MAX_CONFLICTS: usize = 16;
 
@@ -33,11 +34,13 @@ pub struct Strings {
     /// Negative facts about a literal word that are treated as memberships.
     promoted: Set<TermId>,
     turn: u64,
+    /// Whether a failure is explained by its arrangement.
+    pub explains: bool,
 }
 
 impl Default for Strings {
     fn default() -> Self {
-        Self { promoted: Set::default(), turn: FIRST_TURN }
+        Self { promoted: Set::default(), turn: FIRST_TURN, explains: true }
     }
 }
 
@@ -54,7 +57,7 @@ impl Strings {
         budget.charge(4 * graph.nodes.len())?;
         let layout = Layout::new(&graph, budget)?;
         if !layout.clashes.is_empty() {
-            for &clash in &layout.clashes {
+            for &clash in layout.clashes.iter().filter(|_| self.explains) {
                 budget.turn(self.turn, || clash::refute(rw, &graph, clash, findings, budget))?;
             }
             self.ensure_progress(rw, &graph, &[], findings);
@@ -69,13 +72,13 @@ impl Strings {
                 return Ok(None);
             };
             if !failed.is_empty() {
-                for group in failed.iter().take(MAX_CONFLICTS) {
+                for group in failed.iter().take(MAX_CONFLICTS).filter(|_| self.explains) {
                     let explain = || {
                         Conflict::new(rw, &graph, group, &constraints, budget)?
                             .explain(rw, self.turn, findings)
                     };
                     if budget.turn(8 * self.turn, explain)? == Some(false) {
-                        self.turn += self.turn / 2;
+                        self.turn = (self.turn * 3 / 2).min(LAST_TURN);
                     }
                 }
                 self.ensure_progress(rw, &graph, &constraints, findings);
@@ -143,7 +146,7 @@ impl Strings {
         if !findings.lemmas.is_empty() {
             return;
         }
-        self.turn *= 2;
+        self.turn = (self.turn * 2).min(LAST_TURN);
         let mut why =
             Why { facts: constraints.iter().map(|constraint| constraint.fact).collect(), ..Why::default() };
         let mut fixed: Vec<Linear> = Vec::new();

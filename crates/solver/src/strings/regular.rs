@@ -144,7 +144,7 @@ impl<'a> Conflict<'a> {
         Ok(matches!(witness, Some(None)))
     }
 
-    /// Rules out lengths up to the candidate's, or else just the candidate's own.
+    /// Rules out lengths up to the candidate's.
     fn approximate(
         &self,
         rw: &mut Rewriter,
@@ -159,16 +159,7 @@ impl<'a> Conflict<'a> {
                 self.budget.turn(ticks, || rw.languages().condition_up_to(system, longest, self.budget))?
         {
             arrangement.conclude(rw, &bounded, findings);
-            return Ok(());
         }
-        let mut why = arrangement.pieces.why.clone();
-        for piece in arrangement.origins.iter().map(|&origin| &arrangement.pieces.pieces[origin]) {
-            why.require_zero(rw, (&piece.length - &Position::fixed(piece.length.value.clone())).form);
-            if let Some(read) = piece.read {
-                why.require_zero(rw, rw.linear(read) - i64::from(self.code(read)));
-            }
-        }
-        findings.add(why.lemma(rw, Rule::MembershipAtLengths, TermId::FALSE));
         Ok(())
     }
 
