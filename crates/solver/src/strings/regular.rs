@@ -48,6 +48,8 @@ pub struct Conflict<'a> {
     budget: &'a Budget,
     constraints: Vec<Constraint>,
     meetings: Vec<Meeting>,
+    /// Meetings with a marker. No piece may hold one, so they come with every constraint on their subject.
+    markers: Vec<Meeting>,
 }
 
 impl<'a> Conflict<'a> {
@@ -59,7 +61,8 @@ impl<'a> Conflict<'a> {
         all: &[Constraint],
         budget: &'a Budget,
     ) -> Result<Self, Stop> {
-        let mut conflict = Self { graph, budget, constraints: failed.to_vec(), meetings: Vec::new() };
+        let mut conflict =
+            Self { graph, budget, constraints: failed.to_vec(), meetings: Vec::new(), markers: Vec::new() };
         let mut subjects: Vec<NodeId> = failed.iter().map(|constraint| constraint.node).collect();
         subjects.dedup();
         let empty: base::Set<NodeId> =
@@ -86,7 +89,13 @@ impl<'a> Conflict<'a> {
                     budget.charge(16 * route.gates.len())?;
                     let (low, high) = route.clip(rw, Position::default(), whole.clone());
                     let why = route.carry(rw, &low.form, &high.form);
-                    conflict.meetings.push(Meeting { subject, low, high, target, shift: route.shift, why });
+                    let is_marker = graph
+                        .node(target)
+                        .text
+                        .as_ref()
+                        .is_some_and(|text| text.iter().any(|&c| c > base::MAX_CHAR));
+                    let list = if is_marker { &mut conflict.markers } else { &mut conflict.meetings };
+                    list.push(Meeting { subject, low, high, target, shift: route.shift, why });
                 }
             }
         }
@@ -241,21 +250,31 @@ impl<'a> Conflict<'a> {
             *lines.entry(node).or_insert_with(|| pieces.add(self.length(rw, node)))
         };
         let (mut languages, mut texts, mut reads) = (Vec::<(usize, Regex)>::new(), Vec::new(), Vec::new());
+        let mut meetings = Vec::new();
         for &feature in features {
             self.budget.charge(32)?;
             let subject = line(rw, &mut pieces, self.node_of(feature));
-            let Meeting { low, high, target, shift, why, .. } = match feature {
-                Feature::Meeting(index) => &self.meetings[index],
-                Feature::Constraint(index) => {
-                    let Constraint { fact, language, .. } = self.constraints[index];
-                    pieces.why.facts.push(fact);
-                    match languages.iter_mut().find(|entry| entry.0 == subject) {
-                        Some(entry) => entry.1 = rw.languages().inter(&[entry.1, language]),
-                        None => languages.push((subject, language)),
-                    }
+            let Constraint { fact, language, node } = match feature {
+                Feature::Constraint(index) => self.constraints[index],
+                Feature::Meeting(index) => {
+                    meetings.push((subject, &self.meetings[index]));
                     continue;
                 }
             };
+            pieces.why.facts.push(fact);
+            if let Some(entry) = languages.iter_mut().find(|entry| entry.0 == subject) {
+                entry.1 = rw.languages().inter(&[entry.1, language]);
+            } else {
+                languages.push((subject, language));
+                meetings.extend(
+                    self.markers
+                        .iter()
+                        .filter(|marker| marker.subject == node)
+                        .map(|marker| (subject, marker)),
+                );
+            }
+        }
+        for (subject, Meeting { low, high, target, shift, why, .. }) in meetings {
             pieces.why.extend(rw, why);
             let node = self.graph.node(*target);
             if rw.terms.op(node.term) == Op::Read {
