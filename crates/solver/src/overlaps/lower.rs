@@ -32,7 +32,7 @@ pub struct Lowered {
 }
 
 impl Lowered {
-    /// `None` if there is no equation to work on.
+    /// `None` if there is no equation to work on, or if the equations as written `must_overlap` and do not.
     pub fn new(
         rw: &mut Rewriter,
         candidate: &Candidate,
@@ -55,6 +55,7 @@ impl Lowered {
         }
         lowering.side_conditions()?;
         lowering.arithmetic()?;
+        lowering.link()?;
         let lowered = lowering.out;
         Ok(lowered.problem.facts.iter().any(|fact| matches!(fact, Fact::Equal(..))).then_some(lowered))
     }
@@ -136,7 +137,7 @@ impl Lowering<'_> {
             let [left, right] = self.sides(atom)?;
             self.add(Fact::Equal(left, right), [atom]);
         }
-        self.link()
+        Ok(())
     }
 
     /// Ties each window and read that starts within its base to the base.
@@ -191,7 +192,7 @@ impl Lowering<'_> {
         for (atom, holds) in sorted(facts.memberships.clone()) {
             self.membership(atom, holds)?;
         }
-        self.link()
+        Ok(())
     }
 
     /// Adds `atom` as a membership, if it is one and its automaton is small.
@@ -231,7 +232,7 @@ impl Lowering<'_> {
                 self.add(fact, premises);
             }
         }
-        self.link()
+        Ok(())
     }
 
     /// What a comparison of one read with a code, or of two reads, says about their characters.

@@ -18,8 +18,9 @@ use crate::witness::Role;
 
 /// The first turn, which is about a millisecond. Each turn that refutes nothing doubles the next.
 const FIRST_TURN: u64 = 30_000;
-/// Failed rounds before the first turn if the equations overlap, and if they do not.
-const PATIENCE: [u64; 2] = [1, 12];
+/// Failed rounds before the first turn, unless the equations overlap as they are written. Windows overlap
+/// all the time, and reasoning by positions settles most of that sooner.
+const PATIENCE: u64 = 24;
 /// From this length on, a turn is cheaper than explaining one clash.
 const LONG_EQUATION: i64 = 500;
 /// How many unfinished searches are kept, for a search that comes back to the same facts.
@@ -42,7 +43,7 @@ pub struct Overlaps {
 impl Overlaps {
     pub fn start_query(&mut self, is_on: bool) {
         self.may_anticipate = is_on;
-        let first_round = if is_on { PATIENCE[0] } else { u64::MAX };
+        let first_round = if is_on { 1 } else { u64::MAX };
         (self.failed_rounds, self.next_round, self.turn, self.next_tick) = (0, first_round, FIRST_TURN, 0);
     }
 
@@ -79,10 +80,10 @@ impl Overlaps {
         }
         let start = budget.spent();
         let is_refuted = self.take_turn(rw, candidate, findings, budget)?;
+        let cost = budget.spent() - start;
+        self.next_tick = budget.spent() + if is_refuted { cost / 2 } else { 2 * cost };
         if !is_refuted {
-            // The rest of the search then gets twice what this took.
-            self.next_tick = budget.spent() + 2 * (budget.spent() - start);
-            // A hint takes the engine some rounds to try.
+            // A hint takes the search some rounds to try.
             let pause =
                 if findings.hints.is_empty() { self.failed_rounds / 4 } else { self.failed_rounds + 2 };
             self.next_round = self.failed_rounds + pause;
@@ -98,7 +99,7 @@ impl Overlaps {
         findings: &mut Findings,
         budget: &Budget,
     ) -> Result<bool, Stop> {
-        let must_overlap = self.failed_rounds < PATIENCE[1];
+        let must_overlap = self.failed_rounds < PATIENCE;
         let mut lowered = None;
         let answer = budget.turn(self.turn, || {
             let Some(facts) = Lowered::new(rw, candidate, must_overlap, budget)? else {
@@ -111,7 +112,7 @@ impl Overlaps {
             (Some(Answer::Refuted(used)), Some(lowered)) => {
                 let is_settled = |&premise: &TermId| candidate.is_settled(rw, premise);
                 let is_free = |fact: usize| lowered.premises[fact].iter().all(is_settled);
-                let used = overlap::shrink(&lowered.problem, used, is_free, self.turn / 4, budget)?;
+                let used = overlap::shrink(&lowered.problem, used, is_free, self.turn, budget)?;
                 findings.add(Lemma::new(Rule::OverlapConflict, lowered.premises_of(&used), TermId::FALSE));
                 return Ok(true);
             }
