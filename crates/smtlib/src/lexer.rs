@@ -78,6 +78,19 @@ impl<'a> Lexer<'a> {
         rest.iter().position(|&byte| stop(byte)).map_or(self.text.len(), |at| from + at)
     }
 
+    /// Moves to the next token, and returns its first byte.
+    pub fn skip_space(&mut self) -> Result<Option<u8>> {
+        loop {
+            match self.text.get(self.offset) {
+                Some(b' ' | b'\n') => self.offset += 1,
+                Some(byte) if !byte.is_ascii_graphic() || *byte == b';' => {
+                    self.offset = self.skip_rare_space(self.offset)?;
+                }
+                first => return Ok(first.copied()),
+            }
+        }
+    }
+
     fn skip_rare_space(&self, at: usize) -> Result<usize> {
         match &self.text[at..] {
             [b'\t'..=b'\r', ..] => Ok(at + 1),
@@ -136,11 +149,9 @@ impl<'a> Lexer<'a> {
 
     /// Reads a closing parenthesis if one is next.
     pub fn closes(&mut self) -> Result<bool> {
-        let token = self.token()?;
-        if token.kind != Kind::Close {
-            self.offset = token.start;
-        }
-        Ok(token.kind == Kind::Close)
+        let closes = self.skip_space()? == Some(b')');
+        self.offset += usize::from(closes);
+        Ok(closes)
     }
 
     pub fn expect(&mut self, kind: Kind, wanted: &str) -> Result<Token> {

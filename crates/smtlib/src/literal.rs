@@ -36,9 +36,9 @@ pub(crate) fn offset_of_char(text: &[u8], escapes: Escapes, index: usize) -> usi
     (0..index).fold(0, |at, _| text.len().min(at + step(at)))
 }
 
-/// The offset of a backslash that C would read as an escape and SMT-LIB 2.6 does not.
-pub(crate) fn find_c_escape(text: &[u8]) -> Option<usize> {
-    (0..text.len()).find(|&at| text[at] == b'\\' && c_escape(&text[at + 1..]).is_some())
+/// Whether there is a backslash that C would read as an escape and SMT-LIB 2.6 does not.
+pub(crate) fn has_c_escape(text: &[u8]) -> bool {
+    (0..text.len()).any(|at| text[at] == b'\\' && c_escape(&text[at + 1..]).is_some())
 }
 
 /// The first character, and the bytes that it takes.

@@ -8,6 +8,7 @@ mod javascript;
 mod logic;
 mod strings;
 mod substitute;
+mod z3;
 
 use std::fmt;
 
@@ -84,7 +85,8 @@ pub fn width(bits: &Int) -> Result<u32, Misuse> {
 
 /// Every operator's name.
 pub fn names() -> impl Iterator<Item = &'static str> {
-    let tables = [logic::NAMES, strings::NAMES, bit_vectors::NAMES, javascript::NAMES, c_library::NAMES];
+    let tables =
+        [logic::NAMES, strings::NAMES, bit_vectors::NAMES, javascript::NAMES, c_library::NAMES, z3::NAMES];
     tables.into_iter().flat_map(str::split_whitespace)
 }
 
@@ -141,7 +143,7 @@ pub(crate) struct Operator {
     /// The last kind repeats if there may be more arguments than kinds.
     kinds: &'static [Kind],
     arity: (u32, u32),
-    indices: (u8, u8),
+    indices: (u32, u32),
 }
 
 const fn operator(form: Form, kinds: &'static [Kind]) -> Operator {
@@ -180,11 +182,17 @@ impl Operator {
 
     #[inline(never)]
     fn less_common(name: &[u8]) -> Option<Self> {
-        bit_vectors::lookup(name).or_else(|| javascript::lookup(name)).or_else(|| c_library::lookup(name))
+        [bit_vectors::lookup, javascript::lookup, c_library::lookup, z3::lookup]
+            .into_iter()
+            .find_map(|lookup| lookup(name))
     }
 
-    pub const fn indexed(self, count: u8) -> Self {
-        Self { indices: (count, count), ..self }
+    pub const fn indexed(self, count: u32) -> Self {
+        self.with_indices(count, count)
+    }
+
+    const fn with_indices(self, least: u32, most: u32) -> Self {
+        Self { indices: (least, most), ..self }
     }
 
     const fn at_least(self, least: u32) -> Self {
@@ -197,7 +205,7 @@ impl Operator {
     }
 
     pub fn apply(&self, terms: &mut Terms, indices: &[Int], args: &[TermId]) -> Built {
-        check_count(indices.len(), (self.indices.0.into(), self.indices.1.into()), ["index", "indices"])?;
+        check_count(indices.len(), self.indices, ["index", "indices"])?;
         check_count(args.len(), self.arity, ["argument", "arguments"])?;
         if indices.iter().any(Int::is_negative) {
             return Err(Misuse::new("needs indices that are not negative"));

@@ -1,15 +1,10 @@
 //! The operators on strings, regular languages and sequences, under the names of every dialect.
-//!
-//! Z3's characters are strings of length one.
 
 use base::{Int, MAX_CHAR};
-use term::{Op, Sort, SymbolId, TermId, Terms};
+use term::{Op, Sort, TermId, Terms};
 
 use super::Kind::{Any, Int as I, Re as R, Str as S};
-use super::{Built, Misuse, Operator, chain, core, flat, operators, spelled, width, wrong_sort};
-
-/// The free function that gives Z3's `seq.nth` its value out of range. No script can spell a bar.
-const OUT_OF_RANGE: &str = "seq.nth|";
+use super::{Built, Misuse, chain, core, flat, operators, spelled, width, wrong_sort, z3};
 
 operators! {
     "str.++" | "seq.++" | "Concat" => flat(&[S], Op::Concat),
@@ -53,7 +48,7 @@ operators! {
     "re.+" | "RegexPlus" => spelled(&[R], |terms, _, args| Ok(repetition(terms, args[0], &[Int::ONE]))),
     "re.opt" => spelled(&[R], |terms, _, args| Ok(repetition(terms, args[0], &[Int::ZERO, Int::ONE]))),
     "re.^" => spelled(&[R], |terms, n, args| Ok(repetition(terms, args[0], &[n[0].clone(), n[0].clone()]))).indexed(1),
-    "re.loop" => Operator { indices: (0, 2), ..spelled(&[R, I, I], counted_loop).optional_after(1) },
+    "re.loop" => spelled(&[R, I, I], counted_loop).optional_after(1).with_indices(0, 2),
     "re.comp" | "re.complement" => core(&[R], Op::ReComp),
     "re.diff" => spelled(&[R], difference).at_least(2),
     "re.none" | "re.nostr" | "re.empty" => core(&[], Op::ReNone),
@@ -61,8 +56,7 @@ operators! {
     "re.allchar" => core(&[], Op::ReAllChar),
 
     "seq.len" => spelled(&[Any], sequence_length),
-    "seq.nth" | "seq.nth_i" => spelled(&[Any, I], nth),
-    "seq.unit" => spelled(&[S], unit),
+    "seq.nth" | "seq.nth_i" | "seq.nth_u" => spelled(&[Any, I], nth),
     "seq.empty" => spelled(&[], |_, _, _| Ok(TermId::EMPTY)),
 }
 
@@ -135,32 +129,6 @@ fn sequence_length(terms: &mut Terms, _: &[Int], args: &[TermId]) -> Built {
     Ok(terms.app(if is_sequence(terms, args[0])? { Op::SeqLen } else { Op::Len }, args))
 }
 
-/// On a string this is Z3's operator, which gives some character even out of range.
 fn nth(terms: &mut Terms, _: &[Int], args: &[TermId]) -> Built {
-    if is_sequence(terms, args[0])? {
-        return Ok(terms.app(Op::SeqNth, args));
-    }
-    let known =
-        (0..terms.mark().symbols).map(SymbolId::new).find(|&id| &*terms.symbol(id).name == OUT_OF_RANGE);
-    let free = known.unwrap_or_else(|| terms.declare(OUT_OF_RANGE, &[Sort::String, Sort::Int], Sort::Int));
-    let (number, alphabet) = (terms.app(Op::Symbol(free), args), terms.int(MAX_CHAR + 1));
-    let code = terms.app(Op::Mod, &[number, alphabet]);
-    let length = terms.app(Op::Len, &args[..1]);
-    let bounds = [terms.app(Op::Le, &[TermId::ZERO, args[1]]), terms.app(Op::Lt, &[args[1], length])];
-    let cases = [terms.app(Op::And, &bounds), terms.app(Op::At, args), terms.app(Op::FromCode, &[code])];
-    Ok(terms.app(Op::Ite, &cases))
-}
-
-/// A character is a literal, or what `nth` builds.
-fn unit(terms: &mut Terms, _: &[Int], args: &[TermId]) -> Built {
-    let is_character = match (terms.op(args[0]), terms.args(args[0])) {
-        (Op::Str(id), _) => terms.word(id).len() == 1,
-        (Op::Ite, &[_, inside, outside]) => (terms.op(inside), terms.op(outside)) == (Op::At, Op::FromCode),
-        _ => false,
-    };
-    if is_character {
-        Ok(args[0])
-    } else {
-        Err(Misuse::at(0, "needs a character; sequences cannot be built"))
-    }
+    Ok(if is_sequence(terms, args[0])? { terms.app(Op::SeqNth, args) } else { z3::character_at(terms, args) })
 }

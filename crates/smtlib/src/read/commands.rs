@@ -33,20 +33,21 @@ pub(super) fn unknown<'a>(
 impl Parser<'_> {
     /// The command and its offset, or `None` if there is only space.
     pub(super) fn command(&mut self) -> Result<Option<(usize, Command)>> {
-        let first = self.lexer.token()?;
-        match first.kind {
-            Kind::End => return Ok(None),
-            Kind::Open => {}
-            Kind::Close => {
+        let first = self.lexer.skip_space()?;
+        let start = self.lexer.offset;
+        match first {
+            None => return Ok(None),
+            Some(b'(') => self.lexer.offset += 1,
+            Some(b')') => {
                 self.may_assert = false;
-                return Err(fault(first.start, "this ')' closes nothing"));
+                return Err(fault(start, "this ')' closes nothing"));
             }
-            _ => return Err(self.lexer.unexpected(first, "'(' and a command")),
+            Some(_) => return Err(fault(start, "expected '(' and a command")),
         }
         let name = self.lexer.expect(Kind::Word, "a command")?;
         let command = self.arguments(name)?;
         self.lexer.expect(Kind::Close, "')' to end the command")?;
-        Ok(Some((first.start, command)))
+        Ok(Some((start, command)))
     }
 
     fn arguments(&mut self, token: Token) -> Result<Command> {

@@ -277,7 +277,6 @@ impl Parser<'_> {
             [b'-', digits @ ..] if digits.first().is_some_and(u8::is_ascii_digit) => {
                 Ok(self.terms.int(-numeral(digits, token.start)?))
             }
-            name @ (b"and" | b"or") => Err(fault(token.start, format!("{} needs arguments", quoted(name)))),
             _ => self
                 .operator(token)?
                 .apply(self.terms, &[], &[])
@@ -292,7 +291,7 @@ impl Parser<'_> {
         literal::decode(text, dialect.escapes, chars)
             .map_err(|(at, message)| fault(token.start + 1 + at, message))?;
         if dialect.escapes == Escapes::Standard && !dialect.ignored_escapes {
-            dialect.ignored_escapes = literal::find_c_escape(text).is_some();
+            dialect.ignored_escapes = literal::has_c_escape(text);
         }
         Ok(if chars.is_empty() { TermId::EMPTY } else { self.terms.string(&chars[..]) })
     }

@@ -1,0 +1,20 @@
+(declare-const p Bool)
+(push)
+(assert |no"where|)
+; expect: (error "line 3 column 9: unknown symbol 'no""where'")
+(check-sat)
+; expect: unknown
+(get-info :reason-unknown)
+; expect: (:reason-unknown "an assertion in scope was rejected")
+(check-sat-assuming (p (not p)))
+; expect: unsat
+(get-model)
+; expect: (error "line 11 column 1: there is no model: the last answer was unsat, not sat")
+(pop 2)
+; expect: (error "line 13 column 1: cannot pop 2 of 1 open scopes")
+(pop)
+(check-sat)
+; expect: sat
+(assert p)
+(get-value (p))
+; expect: (error "line 19 column 1: there is no model: the current assertions have not been checked")

@@ -1,0 +1,15 @@
+; flags: --max-literal 40
+(declare-const r RegLan)
+(declare-const x String)
+(assert (= r (re.* (str.to_re "ab"))))
+(assert (= x "\u{22}\"))
+(check-sat)
+; expect: sat
+(get-value (x (- 3) ((_ str.len_bv 3) x) ((_ str.len_bv 8) x)))
+; expect: ((x "\u{22}\u{5c}") ((- 3) (- 3)) (((_ str.len_bv 3) x) #b010) (((_ str.len_bv 8) x) #x02))
+(eval (str.repeat "ab" 10000000000000000000000))
+; expect: (str.repeat "ab" 10000000000000000000000)
+(eval (ite (= x "") re.all (re.++ r (str.to_re x))))
+; expect: (re.++ (re.* (str.to_re "ab")) (str.to_re "\u{22}\u{5c}"))
+(eval (js.split "a,b" "," ""))
+; expect: (seq.++ (seq.unit "a") (seq.unit "b"))

@@ -1,0 +1,31 @@
+(declare-const x String)
+(push 2)
+(declare-const v String)
+(define-fun long () Bool (> (str.len v) 1))
+(assert (and long (= v x "a")))
+(check-sat)
+; expect: unsat
+(pop 1)
+(declare-const v Int)
+(assert (= v 3))
+(check-sat)
+; expect: sat
+(get-value (v (+ v   1) ; a comment
+))
+; expect: ((v 3) ((+ v 1) 4))
+(get-info :assertion-stack-levels)
+; expect: (:assertion-stack-levels 1)
+(get-assertions)
+; expect: ((= v 3))
+(assert false)
+(reset-assertions)
+(declare-const x Bool)
+(assert (! (not x) :named off))
+(check-sat)
+; expect: sat
+(get-assignment)
+; expect: ((off true))
+(get-model)
+; expect: (
+; expect:   (define-fun x () Bool false)
+; expect: )
