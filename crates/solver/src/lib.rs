@@ -1,6 +1,7 @@
 //! Rewriting, preprocessing, the search and the theories. Internal to Ropewalk, with no stable API.
 
 mod audit;
+mod bitvec;
 mod certify;
 mod context;
 mod define;
@@ -33,6 +34,8 @@ const INCREMENTAL_TICKS: u64 = 4_000_000;
 /// after its first query. Most are then left over from closed scopes.
 const GARBAGE_TERMS: usize = 2_000;
 const GARBAGE_RATIO: usize = 4;
+/// This many gates of a circuit slow the search down about as much as one term.
+const GATES_PER_TERM: usize = 4;
 
 /// The answer to one query.
 #[derive(Debug)]
@@ -138,7 +141,7 @@ impl Solver {
         let loaded = context.load(terms, &self.scopes, None, &self.options, budget);
         let is_sound = loaded.is_ok();
         let verdict = loaded.and_then(|()| context.solve(terms, assumptions, &self.options, budget));
-        let size = context.rw.terms.count();
+        let size = context.rw.terms.count() + context.engine.gate_count() / GATES_PER_TERM;
         let first_size = if first_size == 0 { size } else { first_size };
         if is_sound && size <= GARBAGE_TERMS.max(GARBAGE_RATIO * first_size) {
             self.incremental = Some((context, first_size));

@@ -46,6 +46,9 @@ rules! {
     // Products.
 
     // Bit-vectors.
+    OrderOperands GatherConstants SamePolynomial CollectMonomials CancelMonomials RepeatedOperand MaskAsFields
+    ConstantShift DivideByPower ExtendAsConcat NarrowExtract JoinExtracts SplitConcat StrictOrder BitsRoundTrip
+    IntegerValue IntegerView LinkViews
 
     // Transducers.
 

@@ -36,6 +36,8 @@ roles! {
     // Conversions.
 
     // Bit-vectors.
+    /// `(a)`: the bit of `a` that the number names, as 0 or 1.
+    Bit,
 
     // Transducers.
 
@@ -56,6 +58,7 @@ impl Role {
             Self::Parameter => Range::new(0, None),
             Self::FirstMatch | Self::Mismatch | Self::Cut => Range::new(0, None),
             Self::MatchBoundary => Range::new(0, None),
+            Self::Bit => Range::new(0, Some(Int::ONE)),
         }
     }
 }
@@ -87,6 +90,7 @@ pub fn intended(
         (Some((Role::MatchBoundary, number)), [Is(Value::Str(s))]) => {
             Value::Int(rw.match_boundary(number, s, budget)?)
         }
+        (Some((Role::Bit, at)), [Is(Value::Bv(a, _))]) => Value::Int(u32::from(a.bit(at as usize)).into()),
         _ => return Err(Error::Unsupported(format!("the value of {}", rw.terms.display(witness)))),
     };
     Ok(Is(value))

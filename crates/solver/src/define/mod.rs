@@ -19,7 +19,9 @@ impl Rewriter {
             (Op::Div | Op::Mod, &[_, divisor]) => self.terms.as_int(divisor).is_some_and(|k| !k.is_zero()),
             (Op::Ite | Op::Concat | Op::Len | Op::Substr | Op::Read | Op::Witness(..), _) => true,
             (Op::IndexOf | Op::LastIndexOf | Op::Replace | Op::ToCode | Op::FromCode | Op::Repeat, _) => true,
-            _ => matches!(self.terms.sort(term), Sort::RegLan | Sort::Seq),
+            (Op::Symbol(_), _) => false,
+            (Op::UbvToInt, _) => true,
+            _ => matches!(self.terms.sort(term), Sort::RegLan | Sort::Seq | Sort::BitVec(_)),
         }
     }
 
@@ -43,7 +45,7 @@ impl Rewriter {
     /// The lemmas that come with `term`, which is an atom or a term of another sort than Bool.
     pub fn define(&mut self, term: TermId, lemmas: &mut Vec<Lemma>) {
         let (rule, formula) = match (self.terms.op(term), &self.args(term)[..]) {
-            _ if matches!(self.terms.sort(term), Sort::RegLan | Sort::Seq) => return,
+            _ if matches!(self.terms.sort(term), Sort::RegLan | Sort::Seq | Sort::BitVec(_)) => return,
             (Op::Ite, &[condition, then, otherwise]) => {
                 let [then, otherwise] = [then, otherwise].map(|branch| self.plain_equation(term, branch));
                 (Rule::DefineIte, self.ite(condition, then, otherwise))

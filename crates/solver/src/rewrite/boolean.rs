@@ -114,7 +114,7 @@ impl Rewriter {
 
     /// `ite(c, k, t) ⋈ k'` is `ite(c, k ⋈ k', t ⋈ k')` for constants `k` and `k'`. The same with any
     /// branches over languages, which the search cannot choose between.
-    pub(super) fn lift_ite(&mut self, op: Op, a: TermId, b: TermId) -> Rewrite {
+    pub fn lift_ite(&mut self, op: Op, a: TermId, b: TermId) -> Rewrite {
         let on_left = self.terms.op(a) == Op::Ite;
         let (choice, other) = if on_left { (a, b) } else { (b, a) };
         let [condition, then, otherwise] = self.matches(choice, Op::Ite)?;

@@ -21,6 +21,7 @@ use term::{Op, Sort, TermId, Terms, Value};
 pub use bounds::Range;
 pub use traverse::{Memo, Source};
 
+use crate::bitvec::{self, Words};
 use crate::rule::{Journal, Rule, Step};
 
 /// Rules call one another. Below this depth only those that keep the normal form still fire.
@@ -40,6 +41,7 @@ pub struct Rewriter {
     pub semantics: Semantics,
     pub journal: Journal,
     pub javascript: crate::javascript::Javascript,
+    pub words: Words,
     lengths: Map<TermId, TermId>,
     ranges: Map<TermId, Range>,
     lifted: Map<(Op, TermId, TermId), TermId>,
@@ -99,6 +101,8 @@ impl Rewriter {
             (Op::Eq, &[a, b]) if self.terms.sort(a) == Sort::String => {
                 self.lift_ite(op, a, b).or_else(|| self.rewrite_equation(a, b))
             }
+            (_, &[a, ..]) if bitvec::is_word(&self.terms, a) => self.rewrite_bit_vector(op, args),
+            (Op::IntToBv(_), _) => self.rewrite_bit_vector(op, args),
             (Op::Eq | Op::Le | Op::Lt, &[a, b]) => {
                 self.lift_ite(op, a, b).or_else(|| self.compare_count(op, a, b))
             }
@@ -122,6 +126,7 @@ impl Rewriter {
                 (Rule::NormalComparison, self.comparison(op, a, b))
             }
             (Op::Distinct, _) => (Rule::DistinctPairs, self.distinct(args)),
+            (Op::UbvToInt | Op::SbvToInt, &[a]) => (Rule::IntegerValue, self.integer_value(op, a)),
             (Op::Abs, &[n]) => (Rule::AbsAsIte, self.abs(n)),
             (Op::At, &[s, index]) => {
                 let one = self.terms.int(1);
@@ -159,6 +164,11 @@ impl Rewriter {
         let result = work(self, &budget).ok();
         self.unpaid += budget.spent().min(FOLD_TICKS) as usize;
         result
+    }
+
+    /// Notes work for the next budget to pay.
+    pub fn owe(&mut self, ticks: usize) {
+        self.unpaid += ticks;
     }
 
     /// The ticks spent since the last call.

@@ -27,7 +27,7 @@ pub struct Facts {
 }
 
 pub struct Candidate<'a> {
-    encoder: &'a Encoder,
+    pub encoder: &'a Encoder,
     pub facts: Facts,
     /// The values of the strings that facts and relevant terms mention, once they are built.
     pub strings: Map<TermId, Rope>,
@@ -43,6 +43,7 @@ impl<'a> Candidate<'a> {
                 Meaning::Relevance(term) => {
                     facts.terms.extend((rw.terms.sort(term) != Sort::Bool).then_some(term))
                 }
+                Meaning::Atom(atom) if crate::bitvec::is_atom(&rw.terms, atom) => {}
                 Meaning::Atom(atom) => match (rw.terms.op(atom), rw.terms.args(atom)) {
                     (Op::Eq, &[a, _]) if rw.terms.sort(a) == Sort::String => {
                         if holds { &mut facts.equations } else { &mut facts.disequations }.push(atom);
@@ -121,6 +122,7 @@ impl<'a> Candidate<'a> {
             Sort::Int => Value::Int(self.int(rw, term)),
             Sort::String if let Some(text) = self.strings.get(&term) => Value::Str(text.clone()),
             Sort::String if is_unknown => Value::Str(Rope::from("a").repeat(&self.length(rw, term))),
+            Sort::BitVec(width) if is_unknown => Value::Bv(self.encoder.views.value(self, term), width),
             Sort::Free(sort) => {
                 let class =
                     self.encoder.nodes.get(&term).map(|&node| self.encoder.theories.congruence.root(node));

@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use term::{Op, Sort, TermId};
 
 use super::theories::Theories;
+use crate::bitvec::Views;
 use crate::linear::Linear;
 use crate::rewrite::Rewriter;
 use crate::rule::{Lemma, Step};
@@ -32,6 +33,7 @@ pub enum Meaning {
 pub struct Encoder {
     pub sat: Sat,
     pub theories: Theories,
+    pub views: Views,
     pub meanings: Vec<Meaning>,
     pub literals: Map<TermId, Lit>,
     pub unknowns: Map<TermId, Unknown>,
@@ -57,6 +59,7 @@ impl Default for Encoder {
         Self {
             sat,
             theories: Theories::default(),
+            views: Views::default(),
             meanings: vec![Meaning::Settled],
             literals: Map::from_iter([(TermId::TRUE, truth), (TermId::FALSE, !truth)]),
             unknowns: Map::default(),
@@ -76,6 +79,11 @@ impl Encoder {
     pub fn fresh(&mut self, meaning: Meaning) -> Lit {
         self.meanings.push(meaning);
         Lit::new(self.sat.new_var(), true)
+    }
+
+    /// A literal that only clauses give a meaning.
+    pub fn plain_literal(&mut self) -> Lit {
+        self.fresh(Meaning::Settled)
     }
 
     /// Adds a lemma, unless it is known already. This is the one place where inferences are counted.
@@ -252,6 +260,18 @@ impl Encoder {
 
     /// Encodes everything that has been given a literal.
     pub fn flush(&mut self, rw: &mut Rewriter, budget: &Budget) -> Result<(), Stop> {
+        self.encode_pending(rw, budget)?;
+        // The views of a bit-vector atom depend on the other atoms, so they come last.
+        while self.views.has_work() {
+            let mut views = std::mem::take(&mut self.views);
+            let encoded = views.encode(self, rw, budget);
+            self.views = views;
+            encoded.and_then(|()| self.encode_pending(rw, budget))?;
+        }
+        Ok(())
+    }
+
+    fn encode_pending(&mut self, rw: &mut Rewriter, budget: &Budget) -> Result<(), Stop> {
         let mut lemmas = Vec::new();
         while !self.pending.is_empty() {
             budget.charge(32 + rw.take_ticks())?;
@@ -268,12 +288,14 @@ impl Encoder {
                     self.measure(rw, term);
                     self.use_arguments(rw, term, &mut used);
                     used.iter().for_each(|&relevance| self.sat.add_obligation(&[lit], &[relevance]));
+                    self.views.note(rw, term, lit);
                     rw.define(term, &mut lemmas);
                 }
                 Meaning::Atom(_) => {
                     self.use_arguments(rw, term, &mut used);
                     self.need_either_way(lit, &used);
                     self.equality(rw, term, lit);
+                    self.views.note(rw, term, lit);
                     rw.define(term, &mut lemmas);
                 }
             }
@@ -295,7 +317,7 @@ impl Encoder {
     fn use_arguments(&mut self, rw: &mut Rewriter, term: TermId, used: &mut Lits) {
         let op = rw.terms.op(term);
         let by_definition = matches!(op, Op::Ite | Op::Witness(..))
-            && !matches!(rw.terms.sort(term), Sort::RegLan | Sort::Seq);
+            && !matches!(rw.terms.sort(term), Sort::RegLan | Sort::Seq | Sort::BitVec(_));
         for arg in rw.args(term).into_iter().filter(|_| !by_definition) {
             let nested = op == Op::Concat && rw.terms.op(arg) == Op::Concat;
             let arg = if nested { rw.part_length(arg) } else { arg };

@@ -14,7 +14,8 @@ use sat::Outcome;
 use term::{Model, Op, TermId};
 
 pub use self::candidate::{Candidate, Facts};
-use self::encoder::{Encoder, Meaning};
+pub use self::encoder::Encoder;
+use self::encoder::Meaning;
 use self::lengths::LengthSearch;
 use crate::linear::Linear;
 use crate::overlaps::Overlaps;
@@ -91,9 +92,13 @@ impl Engine {
         self.encoder.literal(rw, formula)
     }
 
+    pub fn gate_count(&self) -> usize {
+        self.encoder.views.gate_count()
+    }
+
     pub fn statistics(&self) -> Vec<(&'static str, u64)> {
         [
-            vec![("rounds", self.rounds)],
+            vec![("rounds", self.rounds), ("gates", self.gate_count() as u64)],
             self.encoder.sat.statistics(),
             self.encoder.theories.arith.statistics(),
         ]
@@ -236,6 +241,10 @@ fn final_check(
     findings: &mut Findings,
     budget: &Budget,
 ) -> Result<Option<Model>, Error> {
+    candidate.encoder.views.link(rw, &candidate, findings, budget)?;
+    if !findings.is_empty() {
+        return Ok(None);
+    }
     if overlaps.anticipate(rw, &candidate, findings, budget)? {
         return Ok(None);
     }

@@ -1,0 +1,96 @@
+//! The bit view: the literals of each term's bits.
+//!
+//! Invariant: a term is listed only once its circuit is whole, so work that the budget stops can be resumed.
+
+use base::{Budget, Int, Lit, Map, Stop};
+use sat::Sat;
+use term::{Op, TermId};
+
+use super::circuits::Bits;
+use super::gates::{Circuit, Gate};
+use super::{operands, width};
+use crate::rewrite::Rewriter;
+use crate::search::Encoder;
+
+#[derive(Default)]
+pub struct Blaster {
+    gates: Map<Gate, Lit>,
+    bits: Map<TermId, Bits>,
+    /// The terms whose bits are inputs that stand for an integer.
+    pub converted: Vec<TermId>,
+}
+
+impl Blaster {
+    pub fn gate_count(&self) -> usize {
+        self.gates.len()
+    }
+
+    pub fn bits(&self, term: TermId) -> Option<&[Lit]> {
+        self.bits.get(&term).map(Vec::as_slice)
+    }
+
+    /// The number that the bits of `term` spell in the current assignment.
+    pub fn value(&self, sat: &Sat, term: TermId) -> Option<Int> {
+        let limb = |bits: &[Lit]| {
+            bits.iter().rev().fold(0u32, |limb, &bit| limb << 1 | u32::from(sat.value(bit) == Some(true)))
+        };
+        Some(
+            self.bits(term)?
+                .chunks(32)
+                .rev()
+                .fold(Int::ZERO, |high, bits| (&high << 32) + i64::from(limb(bits))),
+        )
+    }
+
+    /// Builds the circuit of a term or an atom, and gives its lowest bit.
+    pub fn blast(
+        &mut self,
+        encoder: &mut Encoder,
+        rw: &mut Rewriter,
+        root: TermId,
+        budget: &Budget,
+    ) -> Result<Lit, Stop> {
+        let mut circuit = Circuit::new(encoder, &mut self.gates, budget);
+        let mut pending = vec![root];
+        while let Some(&term) = pending.last() {
+            let waiting = pending.len();
+            if self.bits.contains_key(&term) {
+                pending.pop();
+                continue;
+            }
+            pending.extend(operands(&rw.terms, term).filter(|operand| !self.bits.contains_key(operand)));
+            if pending.len() > waiting {
+                continue;
+            }
+            let width = width(&rw.terms, term) as usize;
+            budget.charge(8 + width)?;
+            let bits = match (rw.terms.op(term), &rw.args(term)[..]) {
+                (Op::Bv(value, _), _) => {
+                    let value = rw.terms.numeral(value);
+                    (0..width).map(|at| if value.bit(at) { circuit.one } else { circuit.zero }).collect()
+                }
+                (Op::Symbol(_), _) => inputs(&mut circuit, width, width)?,
+                (Op::IntToBv(_), &[n]) => {
+                    let range = rw.range(&rw.linear(n));
+                    let high = range.high.filter(|_| range.low.is_some_and(|low| !low.is_negative()));
+                    let bits =
+                        inputs(&mut circuit, high.map_or(width, |high| high.bit_len().min(width)), width)?;
+                    self.converted.push(term);
+                    bits
+                }
+                (Op::Ite, &[condition, then, otherwise]) => {
+                    let condition = circuit.encoder.literal(rw, condition);
+                    circuit.select(condition, &self.bits[&then], &self.bits[&otherwise])?
+                }
+                (op, args) => circuit.apply(op, &self.bits[&args[0]], &self.bits[&args[args.len() - 1]])?,
+            };
+            self.bits.insert(term, bits);
+        }
+        Ok(self.bits[&root][0])
+    }
+}
+
+/// `count` new inputs, and zeros up to `width`.
+fn inputs(circuit: &mut Circuit, count: usize, width: usize) -> Result<Bits, Stop> {
+    (0..width).map(|at| if at < count { circuit.input() } else { Ok(circuit.zero) }).collect()
+}
