@@ -2,7 +2,10 @@
 
 #![allow(dead_code, reason = "each test uses a part")]
 
+pub mod node;
+
 use fastrand::Rng;
+use node::Request;
 
 pub struct Generator {
     pub rng: Rng,
@@ -65,7 +68,11 @@ impl Generator {
         (0..self.rng.usize(..=longest)).map(|_| alphabet[self.rng.usize(..alphabet.len())]).collect()
     }
 
-    pub fn template(&mut self) -> String {
+    pub fn request(&mut self, depth: u32, longest: usize) -> Request {
+        Request { source: self.pattern(depth), flags: self.flags(), subject: self.subject(longest), template: self.template(), count: self.rng.usize(..3) }
+    }
+
+    fn template(&mut self) -> String {
         (0..self.rng.usize(..4)).map(|_| self.pick(TEMPLATES)).collect()
     }
 }

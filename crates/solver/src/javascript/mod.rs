@@ -15,7 +15,6 @@ mod transducers;
 use std::sync::Arc;
 
 use base::{Budget, Map, Stop};
-use eval::Operand;
 use js::Pattern;
 use js::automaton::{Automaton, Scan};
 use lang::Regex;
@@ -160,7 +159,7 @@ pub fn correct(
         let count = rw.javascript.evaluations.entry(term).or_default();
         *count += 1;
         if *count <= MAX_EVALUATIONS {
-            findings.lemmas.extend(evaluation(rw, candidate, fault, budget));
+            evaluate(rw, candidate, fault, findings, budget);
         }
     }
     Ok(())
@@ -184,19 +183,21 @@ fn refinement(
     Ok(Some(Lemma::new(rule, [fault.term], formula)))
 }
 
-/// The term has the right value at the candidate's subject. A sequence has no literal, so it is looked through.
-fn evaluation(rw: &mut Rewriter, candidate: &Candidate, fault: &Fault, budget: &Budget) -> Option<Lemma> {
-    let args = rw.args(fault.term);
-    let Some((_, subject)) = rw.search_of(args[0]).filter(|_| rw.search_of(fault.term).is_none()) else {
-        return fault.evaluation(rw);
-    };
+/// At the candidate's arguments the term has the right value, and they are worth keeping for a while.
+fn evaluate(rw: &mut Rewriter, candidate: &Candidate, fault: &Fault, findings: &mut Findings, budget: &Budget) -> Option<()> {
+    let mut args = rw.args(fault.term);
+    if rw.search_of(fault.term).is_none() {
+        args[0] = rw.search_of(args[0])?.1;
+    }
     let mut same = Vec::new();
-    for arg in [subject].into_iter().chain(args[1..].iter().copied()) {
-        let value: Operand = candidate.value(rw, arg, budget).ok()?;
+    for arg in args {
+        let value = candidate.value(rw, arg, budget).ok()?;
         let value = rw.literal(&value)?;
         same.push(rw.eq(arg, value));
     }
     let (same, right) = (rw.and(same), rw.literal(&fault.right)?);
     let right = rw.plain_equation(fault.term, right);
-    Some(fault.lemma(rw, Rule::EvaluateFunction, same, right))
+    findings.add(fault.lemma(rw, Rule::EvaluateFunction, same, right));
+    findings.hints.push(same);
+    Some(())
 }

@@ -116,8 +116,11 @@ impl Rewriter {
         budget: &Budget,
     ) -> Result<TermId, Stop> {
         let (s, pattern) = (replacement.subject, self.pattern(replacement.search.pattern)?);
-        let (reached, more) =
-            (self.replaces(replacement, count, budget)?, self.replaces(replacement, count + 1, budget)?);
+        // Without an automaton for later matches, only the start of the result is known.
+        let is_open = count > 0 && !pattern.is_regular() && !matches!(replacement.count, Count::First(1));
+        let count = if is_open { 1 } else { count };
+        let reached = self.replaces(replacement, count, budget)?;
+        let more = if is_open { TermId::TRUE } else { self.replaces(replacement, count + 1, budget)? };
         if count == 0 {
             let unchanged = self.plain_equation(term, s);
             return Ok(self.or([more, unchanged]));

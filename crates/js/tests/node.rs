@@ -1,26 +1,15 @@
 //! Compares every operation with real Node.js. `ROPEWALK_NODE_PAIRS` sets the number of random pairs.
 
-#[path = "../common/mod.rs"]
 mod common;
 
-use std::io::Write;
 use std::ops::Range;
-use std::process::{Command, Stdio};
 
 use base::{Budget, Stop, chars};
 use common::Generator;
+use common::node::{Request, ask_node};
 use ropewalk_js::{Pattern, Replacement};
 
 const DEFAULT_PAIRS: u64 = 4000;
-
-#[derive(Debug, Default)]
-struct Request {
-    source: String,
-    flags: String,
-    subject: String,
-    template: String,
-    count: usize,
-}
 
 impl Request {
     fn new(source: &str, flags: &str, subject: &str) -> Self {
@@ -36,7 +25,7 @@ impl Request {
         let strings =
             |ranges: Vec<Range<usize>>| ranges.into_iter().map(|range| &subject[range]).collect::<Vec<_>>();
         let answer = format!(
-            "[{},{},{:?},{:?},{:?},{:?},{:?},{}]",
+            "{}\t{}\t{:?}\t{:?}\t{:?}\t{:?}\t{:?}\t{}",
             pattern.test(subject, budget)?,
             pattern.search(subject, budget)?.map_or(-1, |at| at as i64),
             strings(pattern.exec(subject, budget)?),
@@ -48,26 +37,6 @@ impl Request {
         );
         Ok(answer.replace(' ', ""))
     }
-}
-
-/// One line for each request, or `None` where there is no Node.
-fn ask_node(requests: &[Request]) -> Option<String> {
-    let script = ["-e", include_str!("oracle.js")];
-    let Ok(mut node) = Command::new("node").args(script).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()
-    else {
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "CI must have `node` on its PATH");
-        // Written past the test harness, which would hide it.
-        writeln!(std::io::stderr(), "skipped: the comparison with Node.js needs `node` on the PATH").unwrap();
-        return None;
-    };
-    let line = |request: &Request| {
-        let strings = [&request.source, &request.flags, &request.subject, &request.template];
-        format!("[{:?},{}]\n", strings.map(|string| chars(string)), request.count)
-    };
-    node.stdin.take().unwrap().write_all(requests.iter().map(line).collect::<String>().as_bytes()).unwrap();
-    let output = node.wait_with_output().unwrap();
-    assert!(output.status.success());
-    Some(String::from_utf8(output.stdout).unwrap())
 }
 
 fn compare(requests: &[Request]) {
@@ -82,7 +51,7 @@ fn compare(requests: &[Request]) {
         }
     }
     let count = |start: &str| answers.lines().filter(|answer| answer.starts_with(start)).count();
-    println!("{} match, {} do not, {} are invalid", count("[true"), count("[false"), count("\"invalid"));
+    println!("{} match, {} do not, {} are invalid", count("true"), count("false"), count("\"invalid"));
     assert_eq!(differences, 0);
 }
 
@@ -91,13 +60,7 @@ fn random_pairs_agree() {
     let pairs = std::env::var("ROPEWALK_NODE_PAIRS").map_or(DEFAULT_PAIRS, |count| count.parse().unwrap());
     let request = |seed| {
         let mut random = Generator { rng: fastrand::Rng::with_seed(seed), exotic: seed % 3 > 0 };
-        Request {
-            source: random.pattern(1 + seed as u32 % 2),
-            flags: random.flags(),
-            subject: random.subject(8),
-            template: random.template(),
-            count: random.rng.usize(..3),
-        }
+        random.request(1 + seed as u32 % 2, 8)
     };
     compare(&(0..pairs).map(request).collect::<Vec<_>>());
 }

@@ -7,7 +7,7 @@ function operations(source, flags, subject, template, count) {
   try {
     new RegExp(source, flags);
   } catch {
-    return "invalid";
+    return ["invalid"];
   }
   const fresh = () => new RegExp(source, flags);
   const sticky = flags.replace(/[gy]/g, "") + "y";
@@ -28,5 +28,6 @@ function operations(source, flags, subject, template, count) {
 
 for (const line of require("fs").readFileSync(0, "utf8").split("\n").filter(Boolean)) {
   const [strings, count] = JSON.parse(line);
-  console.log(JSON.stringify(operations(...strings.map(text), count)));
+  const results = operations(...strings.map(text), count);
+  console.log(results.map((result) => JSON.stringify(result)).join("\t"));
 }
