@@ -157,8 +157,9 @@ impl<'a> Evaluator<'a> {
             (Op::InRe, [Operand::Value(Value::Str(subject))])
                 if let Op::ReEcma(pattern) = self.terms.op(self.terms.args(term)[1]) =>
             {
+                let Semantics { patterns, languages, .. } = &mut self.semantics;
                 let matches =
-                    self.semantics.patterns.matches_whole(self.terms, pattern, subject, self.budget)?;
+                    patterns.accepts(self.terms, (pattern, true), subject, languages, self.budget)?;
                 return Ok(Value::Bool(matches).into());
             }
             _ => {}

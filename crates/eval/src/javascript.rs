@@ -14,6 +14,8 @@ use crate::{Error, Operand, ecma};
 
 /// The longest string that is written out for the matcher.
 const LONGEST_SUBJECT: usize = 1 << 24;
+/// Beyond this length a test goes by the pattern's language, which jumps over repetitions.
+const LONGEST_MATCHED: i64 = 1 << 16;
 
 fn written(s: &Rope, budget: &Budget) -> Result<Vec<u32>, Error> {
     let too_long = || format!("a JavaScript operation on more than {LONGEST_SUBJECT} characters");
@@ -41,14 +43,22 @@ impl Patterns {
         Ok(&self.0[&id].1)
     }
 
-    pub(crate) fn matches_whole(
+    /// Whether the pattern matches the whole of `s`, or else whether `test` succeeds.
+    pub(crate) fn accepts(
         &mut self,
         terms: &Terms,
-        id: PatternId,
+        (id, whole): (PatternId, bool),
         s: &Rope,
+        languages: &mut Languages,
         budget: &Budget,
     ) -> Result<bool, Error> {
-        Ok(self.compiled(terms, id)?.matches_whole(&written(s, budget)?, budget)?)
+        let pattern = self.compiled(terms, id)?;
+        if s.len() > LONGEST_MATCHED && pattern.is_regular() {
+            let language = ecma::language(languages, pattern, whole, budget)?;
+            return Ok(languages.matches(language, s, budget)?);
+        }
+        let subject = written(s, budget)?;
+        Ok(if whole { pattern.matches_whole(&subject, budget)? } else { pattern.test(&subject, budget)? })
     }
 
     pub(crate) fn language(
@@ -65,8 +75,17 @@ impl Patterns {
         Ok(ecma::language(languages, pattern, true, budget)?)
     }
 
-    pub(crate) fn apply(&mut self, terms: &Terms, args: Args, budget: &Budget) -> Result<Operand, Error> {
+    pub(crate) fn apply(
+        &mut self,
+        terms: &Terms,
+        args: Args,
+        languages: &mut Languages,
+        budget: &Budget,
+    ) -> Result<Operand, Error> {
         Ok(Operand::Value(match args.op {
+            Op::Js(Js::Test, id) => {
+                Value::Bool(self.accepts(terms, (id, false), args.str(0)?, languages, budget)?)
+            }
             Op::Js(operation, id) => run(operation, self.compiled(terms, id)?, args, budget)?,
             Op::SeqLen => Value::Int(args.get(0, sequence)?.len().into()),
             Op::SeqNth => {
@@ -89,7 +108,7 @@ fn run(operation: Js, pattern: &js::Pattern, args: Args, budget: &Budget) -> Res
         Ok::<_, Error>(Value::Str(pattern.replace(&subject, with, count, budget)?.into()))
     };
     Ok(match operation {
-        Js::Test => Value::Bool(pattern.test(&subject, budget)?),
+        Js::Test => return Err(Error::undefined(args.op)),
         Js::Search => position(pattern.search(&subject, budget)?.map(Int::from)),
         Js::Replace { expand } => replace(expand, None)?,
         Js::ReplaceN { expand } => {

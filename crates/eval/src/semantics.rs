@@ -141,7 +141,7 @@ impl Semantics {
             ReEcma(id) => {
                 return self.patterns.language(terms, id, &mut self.languages, budget).map(Operand::Language);
             }
-            Js(..) | SeqLen | SeqNth => return self.patterns.apply(terms, args, budget),
+            Js(..) | SeqLen | SeqNth => return self.patterns.apply(terms, args, &mut self.languages, budget),
 
             BvNot | BvAnd | BvOr | BvXor | BvNeg | BvAdd | BvSub | BvMul | BvUdiv | BvUrem | BvSdiv
             | BvSrem | BvSmod | BvShl | BvLshr | BvAshr | BvConcat | BvExtract(..) | BvZeroExtend(_)

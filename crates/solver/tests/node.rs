@@ -39,7 +39,8 @@ fn apply(terms: &mut Terms, operation: Js, request: &Request, subject: TermId) -
 
 /// The formulas that make `unknown` equal to `known`, which is constant.
 fn same_result(terms: &mut Terms, unknown: TermId, known: TermId) -> Vec<TermId> {
-    let Ok(Value::Seq(items)) = Evaluator::new(terms, &Model::default(), &Budget::unlimited()).value(known) else {
+    let Ok(Value::Seq(items)) = Evaluator::new(terms, &Model::default(), &Budget::unlimited()).value(known)
+    else {
         return vec![terms.app(Op::Eq, &[unknown, known])];
     };
     let mut pairs = vec![[unknown, known].map(|sequence| terms.app(Op::SeqLen, &[sequence]))];
@@ -68,7 +69,8 @@ fn invert(operation: Js, request: &Request) -> Option<String> {
             return None;
         }
     };
-    let Ok(Value::Str(subject)) = Evaluator::new(&terms, &model, &Budget::unlimited()).value(subjects[0]) else {
+    let Ok(Value::Str(subject)) = Evaluator::new(&terms, &model, &Budget::unlimited()).value(subjects[0])
+    else {
         panic!("the subject has no value");
     };
     subject.to_vec(usize::MAX)?.into_iter().map(char::from_u32).collect()
@@ -76,7 +78,8 @@ fn invert(operation: Js, request: &Request) -> Option<String> {
 
 #[test]
 fn models_have_the_wanted_result_in_node() {
-    let queries = std::env::var("ROPEWALK_NODE_MODELS").map_or(DEFAULT_QUERIES, |count| count.parse().unwrap());
+    let queries =
+        std::env::var("ROPEWALK_NODE_MODELS").map_or(DEFAULT_QUERIES, |count| count.parse().unwrap());
     let (mut requests, mut columns, mut unsolved) = (Vec::new(), Vec::new(), 0);
     for seed in 0..queries {
         let mut random = Generator { rng: fastrand::Rng::with_seed(seed), exotic: seed % 4 == 0 };
@@ -97,6 +100,11 @@ fn models_have_the_wanted_result_in_node() {
     let Some(answers) = ask_node(&requests) else { return };
     let answers: Vec<Vec<&str>> = answers.lines().map(|line| line.split('\t').collect()).collect();
     for (index, column) in columns.into_iter().enumerate() {
-        assert_eq!(answers[2 * index][column], answers[2 * index + 1][column], "{:?}", &requests[2 * index..][..2]);
+        assert_eq!(
+            answers[2 * index][column],
+            answers[2 * index + 1][column],
+            "{:?}",
+            &requests[2 * index..][..2]
+        );
     }
 }

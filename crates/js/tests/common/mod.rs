@@ -69,7 +69,13 @@ impl Generator {
     }
 
     pub fn request(&mut self, depth: u32, longest: usize) -> Request {
-        Request { source: self.pattern(depth), flags: self.flags(), subject: self.subject(longest), template: self.template(), count: self.rng.usize(..3) }
+        Request {
+            source: self.pattern(depth),
+            flags: self.flags(),
+            subject: self.subject(longest),
+            template: self.template(),
+            count: self.rng.usize(..3),
+        }
     }
 
     fn template(&mut self) -> String {

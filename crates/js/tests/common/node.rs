@@ -33,4 +33,3 @@ pub fn ask_node(requests: &[Request]) -> Option<String> {
     assert!(output.status.success());
     Some(String::from_utf8(output.stdout).unwrap())
 }
-

@@ -184,7 +184,13 @@ fn refinement(
 }
 
 /// At the candidate's arguments the term has the right value, and they are worth keeping for a while.
-fn evaluate(rw: &mut Rewriter, candidate: &Candidate, fault: &Fault, findings: &mut Findings, budget: &Budget) -> Option<()> {
+fn evaluate(
+    rw: &mut Rewriter,
+    candidate: &Candidate,
+    fault: &Fault,
+    findings: &mut Findings,
+    budget: &Budget,
+) -> Option<()> {
     let mut args = rw.args(fault.term);
     if rw.search_of(fault.term).is_none() {
         args[0] = rw.search_of(args[0])?.1;
