@@ -1,6 +1,6 @@
 //! What the syntax tree alone says about a pattern's groups and matches.
 
-use crate::{Node, NodeId, Pattern, Repeat};
+use crate::{Assertion, Class, Node, NodeId, Pattern, Repeat};
 
 /// The most texts that the referenced groups may have together. It admits `(\w)\1`.
 const MAX_TEXTS: u64 = 128;
@@ -56,6 +56,21 @@ impl Pattern {
     pub fn always_captures(&self, group: usize) -> bool {
         let place = self.places()[self.group_nodes()[group].index()];
         !place.optional && !place.forgotten
+    }
+
+    /// The characters that no class or assertion tells from `char`.
+    pub fn alike(&self, char: u32) -> Class {
+        let mut others = Vec::new();
+        for node in self.nodes() {
+            let class = match node {
+                Node::Class(class) => class.clone(),
+                Node::Assert(Assertion::WordBoundary | Assertion::NotWordBoundary) => self.word_class(),
+                Node::Assert(Assertion::LineStart | Assertion::LineEnd) => Class::line_terminator(),
+                _ => continue,
+            };
+            others.extend_from_slice(if class.contains(char) { class.complement() } else { class }.ranges());
+        }
+        Class::new(others).complement()
     }
 
     /// No match is shorter than this.

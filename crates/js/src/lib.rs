@@ -18,7 +18,7 @@ mod relax;
 mod template;
 
 pub use class::Class;
-pub use operations::{Match, Replacement};
+pub use operations::{Comparison, Match, Replacement};
 pub use parse::{MAX_NESTING, SyntaxError};
 pub use pattern::{Assertion, Flags, Node, NodeId, Pattern, Repeat};
 pub use relax::Relaxed;

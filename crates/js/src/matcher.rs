@@ -8,7 +8,7 @@ use std::ops::Range;
 use base::{Budget, Map, Stop};
 
 use crate::program::Step;
-use crate::{Assertion, Class, Match, Pattern, case};
+use crate::{Assertion, Class, Comparison, Match, Pattern, case};
 
 const UNSET: usize = usize::MAX;
 /// The most entries in any table. It keeps a match under about a gigabyte when no limit is set.
@@ -64,6 +64,8 @@ pub(crate) struct Matcher<'a> {
     contexts: Map<Vec<usize>, u32>,
     failed: Map<(Thread, u32), u64>,
     looks: Map<(usize, usize, u32), LookResult>,
+    /// Where to note what backreferences compare, if anywhere.
+    pub comparisons: Option<Vec<Comparison>>,
 }
 
 impl<'a> Matcher<'a> {
@@ -82,6 +84,7 @@ impl<'a> Matcher<'a> {
             contexts: Map::default(),
             failed: Map::default(),
             looks: Map::default(),
+            comparisons: None,
         }
     }
 
@@ -139,10 +142,16 @@ impl<'a> Matcher<'a> {
                 read.filter(|(_, text)| class.contains(text[0])).map(|(thread, _)| thread.to(next))
             }
             Step::Backreference { group, backward, next } => {
-                let captured = &self.subject[self.capture(group).unwrap_or(0..0)];
+                let captured = self.capture(group).unwrap_or(0..0);
                 self.budget.charge(captured.len() / 8)?;
-                let read = self.read(thread, captured.len(), backward);
-                read.filter(|(_, text)| self.same_text(text, captured)).map(|(thread, _)| thread.to(next))
+                let Some((after, text)) = self.read(thread, captured.len(), backward) else {
+                    return Ok(None);
+                };
+                let same = self.same_text(text, &self.subject[captured.clone()]);
+                if let Some(comparisons) = self.comparisons.as_mut().filter(|_| !text.is_empty()) {
+                    comparisons.push(Comparison { captured, at: thread.at.min(after.at), same });
+                }
+                same.then_some(after.to(next))
             }
             Step::Assert(assertion, next) => self.holds(assertion, thread.at).then_some(thread.to(next)),
             Step::Look { negated, body, next, .. } => {

@@ -30,7 +30,7 @@ impl Match {
     }
 
     /// The part of a subject of `length` characters that a piece other than a text stands for.
-    fn range_of(&self, piece: &Piece, length: usize) -> Range<usize> {
+    pub fn range_of(&self, piece: &Piece, length: usize) -> Range<usize> {
         match *piece {
             Piece::Text(_) => 0..0,
             Piece::Group(0) => self.range.clone(),
@@ -45,6 +45,14 @@ impl Match {
     }
 }
 
+/// A backreference tried its group's text at a position.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Comparison {
+    pub captured: Range<usize>,
+    pub at: usize,
+    pub same: bool,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Replacement<'a> {
     /// Its `$` forms expand.
@@ -55,7 +63,27 @@ pub enum Replacement<'a> {
 impl Pattern {
     /// The first `limit` matches, as a global search finds them.
     pub fn matches(&self, subject: &[u32], limit: usize, budget: &Budget) -> Result<Vec<Match>, Stop> {
+        self.find_matches(&mut Matcher::new(self, subject, false, budget), subject, limit)
+    }
+
+    /// What backreferences compare on the way to the first `limit` matches, or without a limit to the
+    /// separators. A subject with `alike` characters and the same outcomes matches in the same places.
+    pub fn comparisons(
+        &self,
+        subject: &[u32],
+        limit: Option<usize>,
+        budget: &Budget,
+    ) -> Result<Vec<Comparison>, Stop> {
         let mut matcher = Matcher::new(self, subject, false, budget);
+        matcher.comparisons = Some(Vec::new());
+        match limit {
+            Some(limit) => self.find_matches(&mut matcher, subject, limit)?,
+            None => Self::find_separators(&mut matcher, subject)?,
+        };
+        Ok(matcher.comparisons.unwrap_or_default())
+    }
+
+    fn find_matches(&self, matcher: &mut Matcher, subject: &[u32], limit: usize) -> Result<Vec<Match>, Stop> {
         let (mut matches, mut at) = (Vec::new(), 0);
         while at <= subject.len() && matches.len() < limit {
             match matcher.match_at(at)? {
@@ -112,7 +140,10 @@ impl Pattern {
 
     /// The matches at which `split` cuts. The empty subject has one if the pattern matches it.
     pub fn separators(&self, subject: &[u32], budget: &Budget) -> Result<Vec<Match>, Stop> {
-        let mut matcher = Matcher::new(self, subject, false, budget);
+        Self::find_separators(&mut Matcher::new(self, subject, false, budget), subject)
+    }
+
+    fn find_separators(matcher: &mut Matcher, subject: &[u32]) -> Result<Vec<Match>, Stop> {
         if subject.is_empty() {
             return Ok(matcher.match_at(0)?.into_iter().collect());
         }

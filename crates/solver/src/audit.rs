@@ -77,6 +77,8 @@ fn domains(rw: &mut Rewriter, claim: TermId) -> Vec<(SymbolId, Vec<Value>)> {
             _ => {}
         }
     }
+    // No value holds a marker.
+    literals.iter_mut().for_each(|word| word.retain(|&c| c <= base::MAX_CHAR));
     for letter in literals.iter().flatten().copied().chain(base::chars("ab")) {
         letters.extend((letters.len() < OWN_VALUES && !letters.contains(&letter)).then_some(letter));
     }

@@ -54,7 +54,7 @@ rules! {
 
     // JavaScript.
     TestAsMembership MatchAsExec PatternAsTest ReadBranches CountOfExec MissingItem CountAsMembership
-    DefineTest DefineSearch DefineItem ChooseItem BoundMatches CountMatches UnfoldMatches
+    DefineTest DefineSearch DefineItem ChooseItem BoundMatches CountMatches UnfoldMatches FollowPath
 }
 
 /// An inference: where all premises hold, so does the conclusion.

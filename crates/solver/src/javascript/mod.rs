@@ -8,6 +8,7 @@ mod backreference;
 mod count;
 mod cuts;
 mod item;
+mod path;
 mod replace;
 mod rewrite;
 mod transducers;
@@ -28,8 +29,8 @@ use crate::search::{Candidate, Findings};
 
 /// What the automata for one correction may cost.
 const CORRECTION_TICKS: u64 = 60_000_000;
-/// How often a term that automata do not capture is corrected at single values before the search gives up.
-const MAX_EVALUATIONS: u32 = 100;
+/// How often a term that automata do not capture is corrected one path at a time before the search gives up.
+const MAX_PATHS: u32 = 300;
 
 /// A pattern, and the way in which it goes over a subject.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,7 +50,7 @@ pub struct Javascript {
     /// By the number of their witness.
     boundaries: Vec<Boundary>,
     boundary_numbers: Map<Boundary, u32>,
-    evaluations: Map<TermId, u32>,
+    paths: Map<TermId, u32>,
     /// Terms whose automata proved too large.
     abandoned: base::Set<TermId>,
 }
@@ -156,10 +157,10 @@ pub fn correct(
     }
     if let Some(feature) = rw.approximated_feature(term) {
         findings.gap = Some(feature.into());
-        let count = rw.javascript.evaluations.entry(term).or_default();
+        let count = rw.javascript.paths.entry(term).or_default();
         *count += 1;
-        if *count <= MAX_EVALUATIONS {
-            evaluate(rw, candidate, fault, findings, budget);
+        if *count <= MAX_PATHS {
+            budget.turn(CORRECTION_TICKS, || rw.follow_path(candidate, fault, findings, budget))?;
         }
     }
     Ok(())
@@ -181,29 +182,4 @@ fn refinement(
         _ => return Ok(None),
     };
     Ok(Some(Lemma::new(rule, [fault.term], formula)))
-}
-
-/// At the candidate's arguments the term has the right value, and they are worth keeping for a while.
-fn evaluate(
-    rw: &mut Rewriter,
-    candidate: &Candidate,
-    fault: &Fault,
-    findings: &mut Findings,
-    budget: &Budget,
-) -> Option<()> {
-    let mut args = rw.args(fault.term);
-    if rw.search_of(fault.term).is_none() {
-        args[0] = rw.search_of(args[0])?.1;
-    }
-    let mut same = Vec::new();
-    for arg in args {
-        let value = candidate.value(rw, arg, budget).ok()?;
-        let value = rw.literal(&value)?;
-        same.push(rw.eq(arg, value));
-    }
-    let (same, right) = (rw.and(same), rw.literal(&fault.right)?);
-    let right = rw.plain_equation(fault.term, right);
-    findings.add(fault.lemma(rw, Rule::EvaluateFunction, same, right));
-    findings.hints.push(same);
-    Some(())
 }

@@ -36,6 +36,17 @@ pub(super) struct Replacement {
 }
 
 impl Replacement {
+    /// The most matches that are replaced in a candidate.
+    pub fn limit(&self, fault: &Fault) -> usize {
+        match self.count {
+            Count::First(count) => count,
+            Count::All => usize::MAX,
+            Count::Unknown(_) => {
+                fault.args[2].as_int().and_then(|n| n.max(&Int::ZERO).to_usize()).unwrap_or(usize::MAX)
+            }
+        }
+    }
+
     /// The groups that the template reads.
     pub fn groups(&self) -> Vec<usize> {
         let Template::Pieces(pieces) = &self.template else { return Vec::new() };
@@ -84,13 +95,7 @@ impl Rewriter {
         else {
             return Ok(TermId::TRUE);
         };
-        let limit = match replacement.count {
-            Count::First(count) => count,
-            Count::All => usize::MAX,
-            Count::Unknown(_) => {
-                fault.args[2].as_int().and_then(|n| n.max(&Int::ZERO).to_usize()).unwrap_or(usize::MAX)
-            }
-        };
+        let limit = replacement.limit(fault);
         let matches =
             self.pattern(replacement.search.pattern)?.matches(&written(subject, budget)?, limit, budget)?;
         self.unfold_matches(fault.term, &replacement, matches.len(), budget)
