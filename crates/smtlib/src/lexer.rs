@@ -159,12 +159,23 @@ impl<'a> Lexer<'a> {
         if token.kind == kind { Ok(token) } else { Err(self.unexpected(token, wanted)) }
     }
 
-    pub fn open(&mut self) -> Result<Token> {
-        self.expect(Kind::Open, "'('")
+    #[inline]
+    pub fn open(&mut self, wanted: &str) -> Result<()> {
+        self.parenthesis(b'(', Kind::Open, wanted)
     }
 
-    pub fn close(&mut self) -> Result<Token> {
-        self.expect(Kind::Close, "')'")
+    #[inline]
+    pub fn close(&mut self, wanted: &str) -> Result<()> {
+        self.parenthesis(b')', Kind::Close, wanted)
+    }
+
+    #[inline]
+    fn parenthesis(&mut self, byte: u8, kind: Kind, wanted: &str) -> Result<()> {
+        if self.text.get(self.offset) == Some(&byte) {
+            self.offset += 1;
+            return Ok(());
+        }
+        self.expect(kind, wanted).map(drop)
     }
 
     pub fn symbol(&mut self) -> Result<Token> {

@@ -205,8 +205,8 @@ impl Operator {
     }
 
     pub fn apply(&self, terms: &mut Terms, indices: &[Int], args: &[TermId]) -> Built {
-        check_count(indices.len(), self.indices, ["index", "indices"])?;
-        check_count(args.len(), self.arity, ["argument", "arguments"])?;
+        check_count(indices.len(), self.indices, &["index", "indices"])?;
+        check_count(args.len(), self.arity, &["argument", "arguments"])?;
         if indices.iter().any(Int::is_negative) {
             return Err(Misuse::new("needs indices that are not negative"));
         }
@@ -267,16 +267,19 @@ fn not(terms: &mut Terms, op: Op, args: &[TermId]) -> TermId {
 }
 
 #[inline]
-fn check_count(found: usize, (least, most): (u32, u32), [one, many]: [&str; 2]) -> Result<(), Misuse> {
-    if (least as usize..=most as usize).contains(&found) {
-        return Ok(());
-    }
+fn check_count(found: usize, (least, most): (u32, u32), nouns: &[&str; 2]) -> Result<(), Misuse> {
+    let fits = (least as usize..=most as usize).contains(&found);
+    if fits { Ok(()) } else { Err(wrong_count(found, least, most, nouns)) }
+}
+
+#[cold]
+fn wrong_count(found: usize, least: u32, most: u32, [one, many]: &[&str; 2]) -> Misuse {
     let (wanted, last) = match most {
         u32::MAX => (format!("at least {least}"), least),
         _ if least == most => (format!("{least}"), least),
         _ => (format!("{least} to {most}"), most),
     };
-    Err(Misuse::new(format!("takes {wanted} {}, not {found}", if last == 1 { one } else { many })))
+    Misuse::new(format!("takes {wanted} {}, not {found}", if last == 1 { one } else { many }))
 }
 
 fn check_sorts(
@@ -284,7 +287,7 @@ fn check_sorts(
     params: impl ExactSizeIterator<Item = Sort>,
     args: &[TermId],
 ) -> Result<(), Misuse> {
-    check_count(args.len(), (params.len() as u32, params.len() as u32), ["argument", "arguments"])?;
+    check_count(args.len(), (params.len() as u32, params.len() as u32), &["argument", "arguments"])?;
     for (index, (wanted, &arg)) in params.zip(args).enumerate() {
         if terms.sort(arg) != wanted {
             return Err(wrong_sort(terms, index, terms.display_sort(wanted), terms.sort(arg)));

@@ -46,7 +46,7 @@ impl Parser<'_> {
         }
         let name = self.lexer.expect(Kind::Word, "a command")?;
         let command = self.arguments(name)?;
-        self.lexer.expect(Kind::Close, "')' to end the command")?;
+        self.lexer.close("')' to end the command")?;
         Ok(Some((start, command)))
     }
 
@@ -142,9 +142,9 @@ impl Parser<'_> {
     }
 
     fn term_list(&mut self, sort: Option<Sort>) -> Result<Vec<Spelled>> {
-        self.lexer.expect(Kind::Open, "'(' and a list of terms")?;
+        self.lexer.open("'(' and a list of terms")?;
         let list = self.terms_until_close(sort)?;
-        self.lexer.close().map(|_| list)
+        self.lexer.close("')'").map(|()| list)
     }
 
     fn terms_until_close(&mut self, sort: Option<Sort>) -> Result<Vec<Spelled>> {
@@ -170,7 +170,7 @@ impl Parser<'_> {
         let token = self.lexer.symbol()?;
         let mut params = Vec::new();
         if with_params {
-            self.lexer.expect(Kind::Open, "'(' and the sorts of the parameters")?;
+            self.lexer.open("'(' and the sorts of the parameters")?;
             while !self.lexer.closes()? {
                 params.push(self.sort()?);
             }
@@ -203,12 +203,12 @@ impl Parser<'_> {
 
     fn parameters(&mut self) -> Result<Box<[TermId]>> {
         let mut params = Vec::new();
-        self.lexer.expect(Kind::Open, "'(' and the parameters")?;
+        self.lexer.open("'(' and the parameters")?;
         while !self.lexer.closes()? {
-            self.lexer.open()?;
+            self.lexer.open("'('")?;
             let token = self.lexer.symbol()?;
             let (name, sort) = (self.lexer.content(token), self.sort()?);
-            self.lexer.close()?;
+            self.lexer.close("')'")?;
             let param = self.terms.constant(&lossy(name), sort);
             if self.reader.locals.bind(name, param).is_some() {
                 return Err(fault(token.start, format!("{} is bound twice", quoted(name))));

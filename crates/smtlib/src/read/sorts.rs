@@ -64,7 +64,7 @@ impl Parser<'_> {
         let index = self.lexer.token()?;
         let width = build::width(&self.index(index)?)
             .map_err(|misuse| fault(index.start, format!("'BitVec' {}", misuse.message)))?;
-        self.lexer.close().map(|_| Sort::BitVec(width))
+        self.lexer.close("')'").map(|()| Sort::BitVec(width))
     }
 
     fn instantiate(&mut self, token: Token, args: &[Sort]) -> Result<Sort> {
@@ -132,7 +132,7 @@ impl Parser<'_> {
     pub(super) fn define_sort(&mut self) -> Result<()> {
         let (token, outer) = (self.lexer.symbol()?, self.reader.sorts.len());
         let mut params = Vec::new();
-        self.lexer.expect(Kind::Open, "'(' and the parameters")?;
+        self.lexer.open("'(' and the parameters")?;
         while !self.lexer.closes()? {
             let param = self.lexer.symbol()?;
             let name = self.lexer.content(param);

@@ -81,7 +81,7 @@ impl Parser<'_> {
                 let Some(frame) = stacks.frames.last() else { return Ok(term) };
                 match frame.head {
                     Head::Body(outer) => {
-                        self.lexer.expect(Kind::Close, "')' to end the let")?;
+                        self.lexer.close("')' to end the let")?;
                         self.reader.locals.truncate(outer);
                     }
                     Head::Annotation => term = self.annotate(term)?,
@@ -89,7 +89,7 @@ impl Parser<'_> {
                         stacks.args.push(term);
                         stacks.starts.push(start);
                         if let Head::Binding(first_name) = frame.head {
-                            self.lexer.expect(Kind::Close, "')' to end the binding")?;
+                            self.lexer.close("')' to end the binding")?;
                             self.next_binding(first_name)?;
                         }
                         break;
@@ -106,7 +106,7 @@ impl Parser<'_> {
         let mut token = self.lexer.next()?;
         let head = match (token.kind, self.lexer.spelling(token)) {
             (Kind::Word, b"let") => {
-                self.lexer.expect(Kind::Open, "'(' and the bindings")?;
+                self.lexer.open("'(' and the bindings")?;
                 let first_name = self.reader.stacks.let_names.len();
                 self.push_frame(Head::Binding(first_name), token, start)?;
                 return self.next_binding(first_name).map(|()| None);
@@ -217,7 +217,7 @@ impl Parser<'_> {
     /// Starts the next binding of the top `let`, or binds them all at once and starts its body.
     fn next_binding(&mut self, first_name: usize) -> Result<()> {
         if !self.lexer.closes()? {
-            self.lexer.expect(Kind::Open, "'(' and a binding")?;
+            self.lexer.open("'(' and a binding")?;
             self.reader.stacks.let_names.push(self.lexer.symbol()?);
             return Ok(());
         }
@@ -353,7 +353,7 @@ impl Parser<'_> {
             let (name, stated) = (quoted(self.lexer.content(token)), self.terms.display_sort(stated));
             return Err(fault(token.start, format!("{name} does not have the sort {stated}")));
         }
-        self.lexer.close().map(drop)
+        self.lexer.close("')'")
     }
 }
 
