@@ -42,8 +42,12 @@ rules! {
     OverlapConflict OverlapLengths
 
     // Conversions.
+    NumeralRoundTrip ValueOfChoice NotANumeral SignAsMembership NumeralEquation DefineToInt DefineFromInt
+    DigitSum SpellValue NumeralWidth BelowPower PowerSecant ComparePowers ValueGap LeadingGap GapAtLength
+    PartBelowWhole SumOfParts EqualNumerals ResidueLanguage
 
     // Products.
+    DistributeProduct FixFactor TangentPlane SquareSecant CompareProducts
 
     // Bit-vectors.
     OrderOperands GatherConstants SamePolynomial CollectMonomials CancelMonomials RepeatedOperand MaskAsFields

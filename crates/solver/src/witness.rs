@@ -34,6 +34,8 @@ roles! {
     Parameter,
 
     // Conversions.
+    /// `(n)`: `10^n`, for a sum of lengths.
+    PowerOfTen,
 
     // Bit-vectors.
     /// `(a)`: the bit of `a` that the number names, as 0 or 1.
@@ -56,6 +58,7 @@ impl Role {
     pub fn range(self) -> Range {
         match self {
             Self::Parameter => Range::new(0, None),
+            Self::PowerOfTen => Range::new(1, None),
             Self::FirstMatch | Self::Mismatch | Self::Cut => Range::new(0, None),
             Self::MatchBoundary => Range::new(0, None),
             Self::Bit => Range::new(0, Some(Int::ONE)),
@@ -83,6 +86,11 @@ pub fn intended(
         }
         (Some((Role::Mismatch, _)), [Is(Value::Str(a)), Is(Value::Str(b))]) => {
             Value::Int(a.mismatch(b, budget)?.unwrap_or(a.len().min(b.len())))
+        }
+        (Some((Role::PowerOfTen, _)), [Is(Value::Int(n))])
+            if let Some(power) = crate::convert::intended_power(n) =>
+        {
+            Value::Int(power)
         }
         (Some((Role::Cut, _)), [Is(Value::Str(s)), Language(front), Language(back)]) => {
             Value::Int(last_cut(rw, s, *front, *back, budget)?.unwrap_or_default())

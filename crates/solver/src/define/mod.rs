@@ -17,6 +17,7 @@ impl Rewriter {
     pub fn is_defined(&self, term: TermId) -> bool {
         match (self.terms.op(term), self.terms.args(term)) {
             (Op::Div | Op::Mod, &[_, divisor]) => self.terms.as_int(divisor).is_some_and(|k| !k.is_zero()),
+            (Op::FromInt, _) => true,
             (Op::Ite | Op::Concat | Op::Len | Op::Substr | Op::Read | Op::Witness(..), _) => true,
             (Op::IndexOf | Op::LastIndexOf | Op::Replace | Op::ToCode | Op::FromCode | Op::Repeat, _) => true,
             (Op::Symbol(_), _) => false,
@@ -75,6 +76,8 @@ impl Rewriter {
                 (Rule::DefineReplace, self.define_replace(term, s, pattern, with))
             }
             (Op::Repeat, &[s, count]) => (Rule::DefineRepeat, self.define_repeat(term, s, count)),
+            (Op::ToInt, &[s]) => (Rule::DefineToInt, self.define_to_int(term, s)),
+            (Op::FromInt, &[n]) => (Rule::DefineFromInt, self.define_from_int(term, n)),
             (Op::ToCode, &[s]) => (Rule::DefineCode, self.define_to_code(term, s)),
             (Op::FromCode, &[code]) => (Rule::DefineCode, self.define_from_code(term, code)),
             (op, &[a, b]) if op == strings::COMMON_PREFIX => {

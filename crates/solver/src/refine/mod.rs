@@ -28,8 +28,9 @@ pub fn check(
 ) -> Result<Model, Error> {
     let mut functions = free::Functions::default();
     let atoms = candidate.facts.predicates.iter().map(|fact| fact.0);
-    let open: Vec<TermId> =
-        atoms.chain(candidate.facts.terms.iter().copied().filter(|&term| !rw.is_defined(term))).collect();
+    // Conversions and products have steps of their own.
+    let is_open = |&term: &TermId| !rw.is_defined(term) && !matches!(rw.terms.op(term), Op::ToInt | Op::Mul);
+    let open: Vec<TermId> = atoms.chain(candidate.facts.terms.iter().copied().filter(is_open)).collect();
     for term in open {
         let (args, Operand::Value(given)) =
             (candidate.arguments(rw, term, budget)?, candidate.value(rw, term, budget)?)

@@ -83,7 +83,7 @@ impl Rewriter {
             }
             (Op::ToCode, _) => Range::new(-1, Some(MAX_CHAR.into())),
             (Op::Read, _) => Range::new(0, Some(MAX_CHAR.into())),
-            (Op::ToInt, _) => Range::new(-1, None),
+            (Op::ToInt, &[s]) => crate::convert::value_range(self.measure(s, depth)),
             (Op::SeqLen, _) => Range::new(0, None),
             (op, _) if let Some((role, _)) = Role::of(op) => role.range(),
             (Op::UbvToInt, &[bits]) => Range::new(0, Some(Int::power_of_two(width(bits)) - 1)),
@@ -110,6 +110,7 @@ impl Rewriter {
             (Op::Replace, &[base, _, with]) => {
                 self.measure(base, depth).high.zip(self.measure(with, depth).high).map(|(a, b)| a + b)
             }
+            (Op::FromInt, &[n]) => crate::convert::longest_numeral(self.measure(n, depth)),
             (Op::FromCode, _) => Some(Int::ONE),
             _ => None,
         };

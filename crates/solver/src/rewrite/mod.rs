@@ -98,20 +98,23 @@ impl Rewriter {
     /// Rules that only help.
     fn simplify(&mut self, op: Op, args: &[TermId]) -> Rewrite {
         match (op, args) {
-            (Op::Eq, &[a, b]) if self.terms.sort(a) == Sort::String => {
-                self.lift_ite(op, a, b).or_else(|| self.rewrite_equation(a, b))
-            }
+            (Op::Eq, &[a, b]) if self.terms.sort(a) == Sort::String => self
+                .lift_ite(op, a, b)
+                .or_else(|| self.numeral_equation(a, b))
+                .or_else(|| self.rewrite_equation(a, b)),
             (_, &[a, ..]) if bitvec::is_word(&self.terms, a) => self.rewrite_bit_vector(op, args),
             (Op::IntToBv(_), _) => self.rewrite_bit_vector(op, args),
-            (Op::Eq | Op::Le | Op::Lt, &[a, b]) => {
-                self.lift_ite(op, a, b).or_else(|| self.compare_count(op, a, b))
-            }
+            (Op::Eq | Op::Le | Op::Lt, &[a, b]) => self
+                .lift_ite(op, a, b)
+                .or_else(|| self.compare_count(op, a, b))
+                .or_else(|| self.sign_as_membership(op, a, b)),
             (Op::Div | Op::Mod, &[a, b]) => self.divide_exactly(op, a, b),
             (Op::Substr, &[s, start, count]) => self.rewrite_window(s, start, count),
             (Op::Contains, &[s, pattern]) => self.rewrite_contains(s, pattern),
             (Op::PrefixOf | Op::SuffixOf, &[affix, s]) => self.rewrite_affix(op, affix, s),
             (Op::IndexOf, &[s, pattern, start]) => self.rewrite_index(s, pattern, start),
             (Op::Replace, &[s, pattern, with]) => self.rewrite_replace(s, pattern, with),
+            (Op::ToInt, &[s]) => self.rewrite_to_int(s),
             (Op::ToCode, &[s]) => self.code_round_trip(s),
             (Op::InRe, &[s, language]) => self.rewrite_membership(s, language),
             _ => None,

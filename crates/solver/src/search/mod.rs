@@ -4,6 +4,7 @@ mod candidate;
 mod encoder;
 mod lengths;
 mod theories;
+mod violation;
 
 use std::collections::VecDeque;
 
@@ -17,8 +18,10 @@ pub use self::candidate::{Candidate, Facts};
 pub use self::encoder::Encoder;
 use self::encoder::Meaning;
 use self::lengths::LengthSearch;
+use crate::convert::Conversions;
 use crate::linear::Linear;
 use crate::overlaps::Overlaps;
+use crate::products::Products;
 use crate::rewrite::Rewriter;
 use crate::rule::{Lemma, Step};
 use crate::strings::Strings;
@@ -71,6 +74,8 @@ pub struct Engine {
     encoder: Encoder,
     strings: Strings,
     overlaps: Overlaps,
+    conversions: Conversions,
+    products: Products,
     pub rounds: u64,
 }
 
@@ -122,6 +127,8 @@ impl Engine {
         self.encoder.flush(rw, budget)?;
         self.encoder.first_learned = self.encoder.meanings.len();
         self.overlaps.start_query(options.overlaps);
+        self.conversions.start_query();
+        self.products.start_query();
         loop {
             if guess
                 .as_ref()
@@ -170,6 +177,7 @@ impl Engine {
             if let Some(model) = final_check(
                 &mut self.strings,
                 &mut self.overlaps,
+                (&mut self.conversions, &mut self.products),
                 rw,
                 candidate,
                 wanted,
@@ -235,6 +243,7 @@ impl Engine {
 fn final_check(
     strings: &mut Strings,
     overlaps: &mut Overlaps,
+    (conversions, products): (&mut Conversions, &mut Products),
     rw: &mut Rewriter,
     mut candidate: Candidate,
     wanted: &[TermId],
@@ -253,6 +262,8 @@ fn final_check(
         return Ok(None);
     };
     candidate.strings = values;
+    conversions.check(rw, &candidate, findings, budget)?;
+    products.check(rw, &candidate, findings, budget)?;
     let mut model = refine::check(rw, &candidate, findings, budget)?;
     if !findings.is_empty() || findings.gap.is_some() {
         return Ok(None);

@@ -1,0 +1,140 @@
+//! Lemmas that keep a value out of the gaps between the numerals of its language.
+
+use base::{Int, Map, Stop};
+use lang::{Numerals, Place, Regex};
+
+use super::class::Class;
+use super::{Conversion, Round, power_of_ten};
+use crate::linear::Linear;
+use crate::rule::Rule;
+
+/// What building or searching one automaton may cost. Its lemmas are optional.
+const AUTOMATON_TICKS: u64 = 1_000_000;
+/// The numbers of leading digits that are looked at. Coarse lemmas use the first two.
+const LEADING_WIDTHS: [usize; 4] = [2, 5, 10, 20];
+
+/// The automata of the languages seen so far. One that was too large is `None`.
+#[derive(Default)]
+pub struct Automata(Map<Regex, Option<Numerals>>);
+
+impl Automata {
+    pub(super) fn get(&mut self, round: &mut Round, language: Regex) -> Result<Option<&Numerals>, Stop> {
+        if !self.0.contains_key(&language) {
+            let build = || round.rw.languages().numerals(language, round.budget);
+            self.0.insert(language, round.budget.turn(AUTOMATON_TICKS, build)?);
+        }
+        Ok(self.0[&language].as_ref())
+    }
+}
+
+/// Which gaps a lemma is wanted for. Only two are outer ones, but there may be no end of the inner ones.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Gaps {
+    Outer,
+    All,
+}
+
+impl Round<'_> {
+    /// The least and greatest value, and the least and greatest leading digits.
+    pub(super) fn bound_by_language(
+        &mut self,
+        conversion: &Conversion,
+        class: &Class,
+        numerals: &Numerals,
+    ) -> Result<(), Stop> {
+        self.value_gap(conversion, class, numerals, Gaps::Outer)?;
+        self.leading_gap(conversion, class, numerals, Gaps::Outer)
+    }
+
+    /// Excludes the gaps that the value lies in. Returns a nearest value that the language has at this length,
+    /// which is the candidate's own if that was not excluded.
+    pub(super) fn exclude_gaps(
+        &mut self,
+        conversion: &Conversion,
+        class: &Class,
+        numerals: &Numerals,
+    ) -> Result<Option<Int>, Stop> {
+        self.leading_gap(conversion, class, numerals, Gaps::All)?;
+        self.value_gap(conversion, class, numerals, Gaps::All)?;
+        let Some(width) = conversion.width() else { return Ok(Some(conversion.value.clone())) };
+        let search = || numerals.place_at_width(&conversion.value, width, self.budget);
+        let Some(Place::Gap { below, above }) = self.budget.turn(AUTOMATON_TICKS, search)? else {
+            return Ok(Some(conversion.value.clone()));
+        };
+        let length = self.rw.length(conversion.subject);
+        let cases = outside(&self.rw.linear(conversion.term), &below, &above);
+        self.exclude(Rule::GapAtLength, conversion, class, &self.fixed(&length), &cases);
+        Ok(above.into_iter().chain(below).min_by_key(|word| (word - &conversion.value).abs()))
+    }
+
+    /// The value is that of some word, of whatever length.
+    fn value_gap(
+        &mut self,
+        conversion: &Conversion,
+        class: &Class,
+        numerals: &Numerals,
+        gaps: Gaps,
+    ) -> Result<(), Stop> {
+        let place = self.budget.turn(AUTOMATON_TICKS, || numerals.place(&conversion.value, self.budget))?;
+        if let Some(Place::Gap { below, above }) = place
+            && (gaps == Gaps::All || below.is_none() || above.is_none())
+        {
+            let cases = outside(&self.rw.linear(conversion.term), &below, &above);
+            self.exclude(Rule::ValueGap, conversion, class, &[], &cases);
+        }
+        Ok(())
+    }
+
+    /// If `|s| ≥ k` and the first `k` digits have the value `p`, then `p ≤ 10^k · to_int(s) / 10^|s| < p + 1`.
+    fn leading_gap(
+        &mut self,
+        conversion: &Conversion,
+        class: &Class,
+        numerals: &Numerals,
+        gaps: Gaps,
+    ) -> Result<(), Stop> {
+        let length = self.rw.length(conversion.subject);
+        let power = self.power(&length);
+        let whole = self.candidate.form(&power).max(Int::ONE);
+        for &width in &LEADING_WIDTHS[..if gaps == Gaps::All { LEADING_WIDTHS.len() } else { 2 }] {
+            let width = conversion.width().map_or(width, |all| all.min(width));
+            let scale = power_of_ten(width);
+            let (scaled, leading) = (
+                self.rw.linear(conversion.term).scaled(&scale),
+                (&conversion.value * &scale).div_floor(&whole),
+            );
+            let place = self
+                .budget
+                .turn(AUTOMATON_TICKS, || numerals.place_of_prefix(&leading, width, self.budget))?;
+            if let Some(Place::Gap { below, above }) = place
+                && (gaps == Gaps::All || below.is_none() || above.is_none())
+            {
+                let under =
+                    below.map(|digits| power.scaled(&(digits + 1)) - &scaled - Linear::constant(scale));
+                let over = above.map(|digits| &scaled - power.scaled(&digits));
+                let cases: Vec<Linear> = under.into_iter().chain(over).collect();
+                self.exclude(Rule::LeadingGap, conversion, class, &[&length - width as i64], &cases);
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn exclude(
+        &mut self,
+        rule: Rule,
+        conversion: &Conversion,
+        class: &Class,
+        conditions: &[Linear],
+        cases: &[Linear],
+    ) {
+        let premises = [&class.premises[..], &[conversion.term]].concat();
+        self.offer(rule, &premises, &[conditions, &[self.rw.linear(conversion.term)]].concat(), cases);
+    }
+}
+
+/// Forms of which one is not negative if `value ≤ below` or `value ≥ above`.
+fn outside(value: &Linear, below: &Option<Int>, above: &Option<Int>) -> Vec<Linear> {
+    let under = below.iter().map(|bound| Linear::constant(bound.clone()) - value);
+    under.chain(above.iter().map(|bound| value - Linear::constant(bound.clone()))).collect()
+}

@@ -1,0 +1,121 @@
+//! Relates the value of a string to those of its parts, and of the strings that equal it.
+
+use base::Stop;
+use term::{Op, TermId};
+
+use super::powers::COARSE_REACH;
+use super::{Conversion, Round, power_of_ten};
+use crate::linear::Linear;
+use crate::rule::{Lemma, Rule};
+
+/// The parts of a longer concatenation are not converted one by one.
+const MAX_PARTS: usize = 32;
+
+impl Round<'_> {
+    /// `to_int(s)` as the definitions know it. A rewrite would hide it from the other lemmas.
+    fn value_of(&mut self, s: TermId) -> Linear {
+        let term = if self.rw.is_constant(s) {
+            self.rw.apply(Op::ToInt, &[s])
+        } else {
+            self.rw.terms.app(Op::ToInt, &[s])
+        };
+        self.rw.linear(term)
+    }
+
+    /// Each part of a concatenation, with the length of what follows it.
+    fn parts(&mut self, s: TermId) -> Vec<(TermId, Linear)> {
+        let (parts, mut rest) = (self.rw.parts(s), Linear::default());
+        if !(2..=MAX_PARTS).contains(&parts.len()) {
+            return Vec::new();
+        }
+        let with_rest = |&part: &TermId| {
+            let longer = &rest + self.rw.length(part);
+            (part, std::mem::replace(&mut rest, longer))
+        };
+        parts.iter().rev().map(with_rest).collect()
+    }
+
+    /// If `u·v·w` is a numeral and `|w| ≥ k`, then `10^k · to_int(v) ≤ to_int(u·v·w)`. This is used for the
+    /// parts and windows that are converted already.
+    pub(super) fn bound_parts(&mut self, whole: &Conversion, all: &[Conversion]) {
+        let (value, parts) = (self.rw.linear(whole.term), self.parts(whole.subject));
+        for inner in all {
+            let rest = match self.rw.matches(inner.subject, Op::Substr) {
+                Some([base, start, _]) if base == whole.subject => {
+                    self.rw.length(base) - self.rw.linear(start) - self.rw.length(inner.subject)
+                }
+                _ if let Some((_, rest)) = parts.iter().rfind(|part| part.0 == inner.subject) => rest.clone(),
+                _ => continue,
+            };
+            let k = self.candidate.form(&rest).to_usize().map_or(COARSE_REACH, |k| k.min(COARSE_REACH));
+            let excess = &value - self.rw.linear(inner.term).scaled(&power_of_ten(k));
+            self.offer(
+                Rule::PartBelowWhole,
+                &[whole.term, inner.term],
+                &[value.clone(), rest - k as i64],
+                &[excess],
+            );
+        }
+    }
+
+    /// A numeral is the sum of its non-empty parts, each shifted by the length of what follows. Where neither
+    /// factor is constant, that length is fixed, unless it is beyond `reach`.
+    pub(super) fn sum_parts(&mut self, whole: &Conversion, reach: usize) {
+        let (value, parts) = (self.rw.linear(whole.term), self.parts(whole.subject));
+        let (mut sum, mut conditions) = (Linear::default(), vec![value.clone()]);
+        for (part, rest) in &parts {
+            let length = self.rw.length(*part);
+            if self.candidate.form(&length).is_zero() {
+                conditions.push(-&length);
+                continue;
+            }
+            let part = self.value_of(*part);
+            let shifted = match (part.as_constant(), self.candidate.form(rest).to_usize()) {
+                (Some(digits), _) => self.power(rest).scaled(digits),
+                (None, Some(k)) if k <= reach || rest.summands.is_empty() => {
+                    conditions.extend(self.fixed(rest));
+                    part.scaled(&power_of_ten(k))
+                }
+                _ => return,
+            };
+            conditions.push(length - 1);
+            sum = sum + shifted;
+        }
+        if !parts.is_empty() && self.candidate.form(&sum) != whole.value {
+            let conditions: Vec<TermId> =
+                conditions.into_iter().map(|form| self.rw.non_negative(form)).collect();
+            let (condition, same) = (self.rw.and(conditions), self.rw.same(&value, &sum));
+            self.findings.add(Lemma::new(Rule::SumOfParts, [whole.term], self.rw.implies(condition, same)));
+        }
+    }
+
+    /// Equal strings have equal values. This is used where the candidate has built the same text twice.
+    pub(super) fn equal_numerals(&mut self, conversion: &Conversion, all: &[Conversion]) -> Result<(), Stop> {
+        let length = conversion.text.len();
+        for other in all.iter().filter(|other| conversion.faults > 0 && other.value != conversion.value) {
+            if other.text.len() == length && other.text.equals(&conversion.text, self.budget)? {
+                let equal = self.rw.eq(conversion.subject, other.subject);
+                let same = self.rw.plain_equation(conversion.term, other.term);
+                let premises = [conversion.term.min(other.term), conversion.term.max(other.term)];
+                self.findings.add(Lemma::new(Rule::EqualNumerals, premises, self.rw.implies(equal, same)));
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Converts both sides of the equations that the subject occurs in, so that arithmetic sees them.
+    pub(super) fn convert_equations(&mut self, conversion: &Conversion) {
+        for &equation in &self.candidate.facts.equations {
+            let sides = self.rw.args(equation);
+            let occurs = |&side: &TermId| {
+                side == conversion.subject || self.rw.parts(side).contains(&conversion.subject)
+            };
+            if sides.iter().any(occurs) && !sides.iter().any(|&side| self.rw.is_constant(side)) {
+                let gap = self.value_of(sides[0]) - self.value_of(sides[1]);
+                let premises = [equation, conversion.term];
+                self.findings.add(Lemma::new(Rule::EqualNumerals, premises, self.rw.is_zero(gap)));
+            }
+        }
+    }
+}

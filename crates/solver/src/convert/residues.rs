@@ -1,0 +1,125 @@
+//! Residues of a value as languages of its string.
+
+use base::{Int, Map, Stop};
+use lang::Regex;
+use term::{Op, TermId};
+
+use super::class::Class;
+use super::{Conversion, Round, STUBBORN_FAULTS};
+use crate::linear::Linear;
+use crate::rule::{Lemma, Rule};
+
+/// The automaton of a residue has a state for each remainder.
+const MAX_MODULUS: usize = 1000;
+/// The residues for all the moduli of one value must hold together, which multiplies their states.
+const MAX_COMBINED_MODULUS: usize = 10_000;
+/// Tried for a stubborn value: these see the last digits, and the plain and alternating digit sums.
+const COMMON_MODULI: [usize; 4] = [10, 9, 11, 100];
+/// What finding a word with a given residue may cost.
+const EMPTINESS_TICKS: u64 = 200_000;
+
+#[derive(Default)]
+pub struct Residues {
+    /// The moduli that the formulas apply to each conversion.
+    moduli: Map<TermId, Vec<usize>>,
+    /// By residue and modulus.
+    languages: Map<(usize, usize), Regex>,
+}
+
+impl Residues {
+    /// Makes the string agree with a faulty value modulo the numbers that the formulas divide it by.
+    pub(super) fn separate(&mut self, round: &mut Round, conversion: &Conversion) -> Result<(), Stop> {
+        if conversion.faults == 0 {
+            return Ok(());
+        } else if !self.moduli.contains_key(&conversion.term) {
+            self.moduli.insert(conversion.term, moduli(round, conversion.term)?);
+        }
+        for modulus in self.moduli[&conversion.term].clone() {
+            let language = self.language(round, conversion, modulus)?;
+            if !round.rw.languages().matches(language, &conversion.text, round.budget)? {
+                round.require_residue(conversion, modulus, language);
+            }
+        }
+        Ok(())
+    }
+
+    /// Looks for a modulus at which no word of the class has the residue of a stubborn value.
+    pub(super) fn rule_out(
+        &mut self,
+        round: &mut Round,
+        conversion: &Conversion,
+        class: &Class,
+    ) -> Result<(), Stop> {
+        for modulus in COMMON_MODULI.into_iter().filter(|_| conversion.faults > STUBBORN_FAULTS) {
+            let language = self.language(round, conversion, modulus)?;
+            let both = round.rw.languages().inter(&[language, class.language]);
+            let word =
+                round.budget.turn(EMPTINESS_TICKS, || round.rw.languages().witness(both, round.budget))?;
+            if matches!(word, Some(None)) {
+                round.require_residue(conversion, modulus, language);
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn language(
+        &mut self,
+        round: &mut Round,
+        conversion: &Conversion,
+        modulus: usize,
+    ) -> Result<Regex, Stop> {
+        let residue = conversion.value.rem_euclid(&modulus.into()).to_usize().unwrap_or_default();
+        if !self.languages.contains_key(&(residue, modulus)) {
+            round.budget.charge(64 * modulus)?;
+            self.languages.insert((residue, modulus), round.rw.languages().residue_class(residue, modulus));
+        }
+        Ok(self.languages[&(residue, modulus)])
+    }
+}
+
+impl Round<'_> {
+    /// A value that is not negative and has this residue is spelled by a word of the residue's `language`.
+    fn require_residue(&mut self, conversion: &Conversion, modulus: usize, language: Regex) {
+        let (rw, residue) = (&mut *self.rw, conversion.value.rem_euclid(&modulus.into()));
+        let modulus = rw.terms.int(modulus);
+        let remainder = rw.apply(Op::Mod, &[conversion.term, modulus]);
+        let conditions = [
+            rw.non_negative(rw.linear(conversion.term)),
+            rw.same(&rw.linear(remainder), &Linear::constant(residue)),
+        ];
+        let (condition, member) = (rw.and(conditions), rw.member(conversion.subject, language));
+        self.findings.add(Lemma::new(
+            Rule::ResidueLanguage,
+            [conversion.term],
+            rw.implies(condition, member),
+        ));
+    }
+}
+
+/// The divisors that a sum with `value` in it is divided by, and those that equations imply.
+fn moduli(round: &Round, value: TermId) -> Result<Vec<usize>, Stop> {
+    let (rw, mut moduli) = (&*round.rw, Vec::new());
+    round.budget.charge(rw.terms.count())?;
+    for term in (0..rw.terms.count()).map(TermId::new) {
+        let (op @ (Op::Mod | Op::Eq), &[sum, other]) = (rw.terms.op(term), rw.terms.args(term)) else {
+            continue;
+        };
+        let Some(constant) = rw.terms.as_int(other) else { continue };
+        let (own, others): (Vec<_>, Vec<_>) =
+            rw.linear(sum).summands.into_iter().partition(|summand| summand.0 == value);
+        let modulus = if op == Op::Mod {
+            constant.abs()
+        } else {
+            others.iter().fold(Int::ZERO, |gcd, summand| gcd.gcd(&summand.1))
+        };
+        if let Some(modulus) = modulus.to_usize().filter(|modulus| (2..=MAX_MODULUS).contains(modulus))
+            && !own.is_empty()
+            && !moduli.contains(&modulus)
+            && moduli.iter().product::<usize>() * modulus <= MAX_COMBINED_MODULUS
+        {
+            moduli.push(modulus);
+        }
+    }
+    Ok(moduli)
+}

@@ -1,0 +1,124 @@
+//! Ties one value to its digits, and hints at models in which numbers and strings agree.
+
+use base::{Int, Rope};
+use lang::Regex;
+use term::{Op, TermId};
+
+use super::{Conversion, MAX_DIGITS, Round, ZERO_CODE, power_of_ten};
+use crate::linear::Linear;
+use crate::rewrite::Rewriter;
+use crate::rule::{Lemma, Rule};
+
+/// `value` in `width` digits, if it fits.
+pub fn padded(value: &Int, width: &Int) -> Option<Rope> {
+    let numeral = Rope::from(value.to_radix(10).as_str());
+    let zeros = width - numeral.len();
+    (!zeros.is_negative()).then(|| Rope::concat([Rope::from("0").repeat(&zeros), numeral]))
+}
+
+/// `0*w`, where `w` is the numeral of `value`.
+fn spellings(rw: &mut Rewriter, value: &Int) -> Regex {
+    let digits: Vec<u32> = value.to_radix(10).chars().map(u32::from).collect();
+    let [zero, numeral] = [&[ZERO_CODE][..], &digits].map(|word| rw.languages().word(word));
+    let zeros = rw.languages().star(zero);
+    rw.languages().concat(zeros, numeral)
+}
+
+impl Round<'_> {
+    /// Corrects a faulty value, and asks for the string to follow the number.
+    pub(super) fn spell_out(&mut self, conversion: &Conversion, longest_sum: usize) {
+        if self.spell(conversion, longest_sum) {
+            let hint = self.assignment(conversion, &conversion.value);
+            self.findings.hints.push(hint);
+        }
+    }
+
+    /// Adds a lemma that excludes a faulty value. Returns whether it only speaks of that one value.
+    pub(super) fn spell(&mut self, conversion: &Conversion, longest_sum: usize) -> bool {
+        let misfits = self.bound_width(conversion);
+        let (rw, s) = (&mut *self.rw, conversion.subject);
+        let value = rw.linear(conversion.term);
+        if let Some(width) = conversion.width().filter(|&width| width <= longest_sum && !misfits) {
+            // A numeral of a known length is the sum of its digits.
+            let (length, sum) = (rw.length(s), rw.digit_sum(s, width));
+            let conditions = [rw.same(&length, &Linear::constant(width)), rw.non_negative(value.clone())];
+            let mut parts: Vec<TermId> = (0..width).map(|index| rw.is_digit_at(s, index)).collect();
+            parts.push(rw.same(&value, &sum));
+            let (condition, conclusion) = (rw.and(conditions), rw.and(parts));
+            self.findings.add(Lemma::new(
+                Rule::DigitSum,
+                [conversion.term],
+                rw.implies(condition, conclusion),
+            ));
+            return false;
+        } else if !misfits {
+            // A known value is spelled by its numeral after some zeros.
+            let language = spellings(rw, &conversion.value);
+            let (same, spelled) =
+                (rw.same(&value, &Linear::constant(conversion.value.clone())), rw.member(s, language));
+            self.findings.add(Lemma::new(Rule::SpellValue, [conversion.term], rw.implies(same, spelled)));
+        }
+        !misfits
+    }
+
+    /// `to_int(s) ≥ 10^k` needs `|s| > k`, and the converse holds for `k > 0` where `s` is a `from_int`.
+    /// Returns whether the candidate breaks this.
+    fn bound_width(&mut self, conversion: &Conversion) -> bool {
+        let (value, length) = (self.rw.linear(conversion.term), self.rw.length(conversion.subject));
+        let (digits, known) = (conversion.value.to_radix(10).len(), self.findings.lemmas.len());
+        let is_canonical = self.rw.terms.op(conversion.subject) == Op::FromInt;
+        let width = conversion.width().unwrap_or(MAX_DIGITS);
+        let exponents = if width < digits { [width, digits - 1] } else { [digits, width - 1] };
+        for k in exponents.into_iter().filter(|&k| width < digits || (is_canonical && k > 0)) {
+            let (large, long) = ([&value - Linear::constant(power_of_ten(k))], [&length - (k as i64 + 1)]);
+            self.offer(Rule::NumeralWidth, &[conversion.term], &large, &long);
+            if is_canonical {
+                self.offer(Rule::NumeralWidth, &[conversion.term], &long, &large);
+            }
+        }
+        self.findings.lemmas.len() > known
+    }
+
+    /// The subject keeps its length, and spells `value`.
+    fn assignment(&mut self, conversion: &Conversion, value: &Int) -> TermId {
+        let (rw, s) = (&mut *self.rw, conversion.subject);
+        let spelled = match padded(value, &conversion.text.len()).map(|text| text.to_vec(MAX_DIGITS)) {
+            None => TermId::FALSE,
+            Some(Some(word)) => {
+                let word = rw.terms.string(word);
+                rw.eq(s, word)
+            }
+            Some(None) => {
+                let language = spellings(rw, value);
+                rw.member(s, language)
+            }
+        };
+        let same = rw.same(&rw.linear(conversion.term), &Linear::constant(value.clone()));
+        rw.and([spelled, same])
+    }
+
+    /// Three guesses at the candidate's lengths: the numbers follow the strings that were built, the strings
+    /// follow the `nearest` values in their languages, or both are left to further lemmas.
+    pub(super) fn hint_models(&mut self, all: &[Conversion], nearest: &[(&Conversion, Int)]) {
+        let (mut lengths, mut built, mut near) = (self.right_powers(), Vec::new(), Vec::new());
+        for conversion in all {
+            let length = self.rw.length(conversion.subject);
+            lengths.push(self.rw.same(&length, &Linear::constant(conversion.text.len())));
+            let digits = conversion.text.to_vec(MAX_DIGITS).unwrap_or_default();
+            let digits: String = digits.into_iter().filter_map(char::from_u32).collect();
+            built.push(
+                Int::parse(&digits, 10).map_or(TermId::FALSE, |value| self.assignment(conversion, &value)),
+            );
+        }
+        for (conversion, value) in nearest {
+            // The parts settle the value of a concatenation.
+            if self.rw.terms.op(conversion.subject) != Op::Concat {
+                near.push(self.assignment(conversion, value));
+            }
+        }
+        for guess in [built, near, Vec::new()] {
+            let hint = self.rw.and(lengths.iter().copied().chain(guess));
+            self.findings.hints.extend((hint != TermId::FALSE).then_some(hint));
+        }
+    }
+}
