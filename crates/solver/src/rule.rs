@@ -34,7 +34,7 @@ rules! {
     DefineLastIndex DefineReplace DefineOrder DefineCode DefineRepeat MembershipLength
 
     // Inferences from a candidate model.
-    ConstantsClash ReadOfConstant ReadsAgree Mismatch AbsentConstant AbsentCharacter AbsentAt
+    ConstantsClash ReadOfConstant ReadsAgree Mismatch Cardinality AbsentConstant AbsentCharacter AbsentAt
     MembershipConflict MembershipLengths RefuteArrangement UnfoldMembership
     Congruence EvaluateFunction
 

@@ -1,6 +1,7 @@
 //! Builds the strings of a candidate at the lengths that arithmetic proposes, or says why there are none.
 
 mod absence;
+mod cardinality;
 mod clash;
 mod fill;
 mod graph;
@@ -87,7 +88,7 @@ impl Strings {
             let values = layout.values(|address, len| filler.text(address, len), budget)?;
             let negatives =
                 Negatives { graph: &graph, values: &values, absences: &candidate.facts.absences, budget };
-            let promoted = self.check_negatives(rw, candidate, &negatives, findings)?;
+            let promoted = self.check_negatives(rw, candidate, &negatives, &constraints, findings)?;
             if !findings.lemmas.is_empty() {
                 return Ok(None);
             } else if !promoted {
@@ -115,6 +116,7 @@ impl Strings {
         rw: &mut Rewriter,
         candidate: &Candidate,
         negatives: &Negatives,
+        constraints: &[Constraint],
         findings: &mut Findings,
     ) -> Result<bool, Stop> {
         let known = self.promoted.len();
@@ -123,12 +125,22 @@ impl Strings {
                 self.promoted.insert(atom);
             }
         }
-        for &atom in &candidate.facts.disequations {
+        let (disequations, mut counted) = (&candidate.facts.disequations, false);
+        for &atom in disequations {
             if !negatives.is_broken(rw, atom)? {
                 continue;
             } else if rw.as_membership(atom).is_some() {
                 self.promoted.insert(atom);
             } else {
+                if !std::mem::replace(&mut counted, true) {
+                    let Negatives { graph, budget, .. } = negatives;
+                    let count =
+                        || cardinality::too_few_words(rw, graph, disequations, constraints, atom, budget);
+                    if let Some(lemma) = budget.turn(self.turn, count)?.flatten() {
+                        findings.add(lemma);
+                        break;
+                    }
+                }
                 findings.add(absence::mismatch(rw, atom));
             }
         }

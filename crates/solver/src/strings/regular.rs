@@ -89,11 +89,7 @@ impl<'a> Conflict<'a> {
                     budget.charge(16 * route.gates.len())?;
                     let (low, high) = route.clip(rw, Position::default(), whole.clone());
                     let why = route.carry(rw, &low.form, &high.form);
-                    let is_marker = graph
-                        .node(target)
-                        .text
-                        .as_ref()
-                        .is_some_and(|text| text.iter().any(|&c| c > base::MAX_CHAR));
+                    let is_marker = graph.node(target).text.as_deref().is_some_and(has_marker);
                     let list = if is_marker { &mut conflict.markers } else { &mut conflict.meetings };
                     list.push(Meeting { subject, low, high, target, shift: route.shift, why });
                 }
@@ -296,27 +292,31 @@ impl<'a> Conflict<'a> {
             pieces.why.require(rw, &high.form - &low.form - 1);
             pieces.pin(rw, subject, &at, read, self.budget)?;
         }
-        // A literal that is only cut at fixed offsets needs no automaton.
+        // A literal that is only cut at fixed offsets needs no automaton. A marker is held to its offsets.
         let mut words = Map::default();
         for (line, text) in texts {
             let leaves = pieces.leaves(&[line], self.budget)?;
-            let sizes: Option<Vec<usize>> = leaves
-                .iter()
-                .map(|&leaf| pieces.pieces[leaf].length.form.as_constant()?.to_usize())
-                .collect();
-            let Some(sizes) = sizes else {
+            let lengths = leaves.iter().map(|&leaf| pieces.pieces[leaf].length.clone());
+            let lengths: Vec<Position> = lengths.collect();
+            if !has_marker(text) && lengths.iter().any(|length| length.form.as_constant().is_none()) {
                 self.budget.charge(text.len())?;
                 languages.push((line, rw.languages().word(text)));
                 continue;
-            };
+            }
             let mut at = 0;
-            for (leaf, size) in leaves.into_iter().zip(sizes) {
+            for (leaf, Position { form, value }) in leaves.into_iter().zip(lengths) {
+                let size = value.to_usize().unwrap_or_default();
+                pieces.why.require_zero(rw, form - size as i64);
                 words.insert(leaf, Rope::shared(text.clone(), at..at + size));
                 at += size;
             }
         }
         Arrangement::new(pieces, &languages, &words, self.budget)
     }
+}
+
+fn has_marker(text: &[u32]) -> bool {
+    text.iter().any(|&c| c > base::MAX_CHAR)
 }
 
 impl Arrangement {
