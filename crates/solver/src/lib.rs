@@ -17,6 +17,7 @@ mod rewrite;
 mod rule;
 mod search;
 mod strings;
+mod transduce;
 mod valuation;
 mod witness;
 

@@ -55,6 +55,9 @@ rules! {
     IntegerValue IntegerView LinkViews
 
     // Transducers.
+    Preimage ChainsAgree Injective NothingMatches WindowOfMapping ReverseInward IndexFromStart
+    DefineMapping DefineMatchIndex ReplaceAllLength RelationConflict RelationLengths RelationAtLengths
+    RelationImage UnfoldReplace EarlierMatch MapCharacter
 
     // JavaScript.
     TestAsMembership MatchAsExec PatternAsTest ReadBranches CountOfExec MissingItem CountAsMembership

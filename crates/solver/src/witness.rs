@@ -42,6 +42,10 @@ roles! {
     Bit,
 
     // Transducers.
+    /// `(k, lengths..)`: how often the numbered relation takes its period `k` to reach these lengths, or 0.
+    Pumps,
+    /// `(s, r)`: the length of the shortest prefix of `s` in `r`, or 0.
+    MatchLength,
 
     // JavaScript.
     /// `(s)`: where a match or a capture begins or ends. The number says which.
@@ -59,6 +63,7 @@ impl Role {
         match self {
             Self::Parameter => Range::new(0, None),
             Self::PowerOfTen => Range::new(1, None),
+            Self::Pumps | Self::MatchLength => Range::new(0, None),
             Self::FirstMatch | Self::Mismatch | Self::Cut => Range::new(0, None),
             Self::MatchBoundary => Range::new(0, None),
             Self::Bit => Range::new(0, Some(Int::ONE)),
@@ -99,6 +104,10 @@ pub fn intended(
             Value::Int(rw.match_boundary(number, s, budget)?)
         }
         (Some((Role::Bit, at)), [Is(Value::Bv(a, _))]) => Value::Int(u32::from(a.bit(at as usize)).into()),
+        (Some((Role::Pumps, number)), _) => Value::Int(rw.transducers.pumps(number, args, budget)?),
+        (Some((Role::MatchLength, _)), [Is(Value::Str(s)), Language(pattern)]) => {
+            Value::Int(crate::transduce::match_length(rw, s, *pattern, budget)?)
+        }
         _ => return Err(Error::Unsupported(format!("the value of {}", rw.terms.display(witness)))),
     };
     Ok(Is(value))

@@ -16,11 +16,35 @@ const MOST_DELAYS: usize = 24;
 /// A lead in length that can grow beyond this counts as unbounded.
 const LONGEST_LEAD: i64 = 256;
 
-/// A relation split by whether two of its tracks agree. Each tuple is in at least one part.
+/// What a run shows about two of its tracks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Agreement {
+    Same,
+    Different,
+    Undecided,
+}
+
+/// A relation in which each accepting state knows whether two tracks agree.
 pub struct Comparison {
-    pub same: Relation,
-    pub different: Relation,
-    pub undecided: Relation,
+    relation: Relation,
+    agreements: Vec<Agreement>,
+}
+
+impl Comparison {
+    /// Whether some run ends with `agreement`.
+    pub fn has(&self, agreement: Agreement) -> bool {
+        let mut states = self.relation.states.iter().zip(&self.agreements);
+        states.any(|(state, &found)| state.finish.is_some() && found == agreement)
+    }
+
+    /// The tuples of the runs that end with one of `wanted`.
+    pub fn select(&self, wanted: &[Agreement], budget: &Budget) -> Result<Relation, Stop> {
+        let mut states = self.relation.states.clone();
+        for (state, agreement) in states.iter_mut().zip(&self.agreements) {
+            state.finish.take_if(|_| !wanted.contains(agreement));
+        }
+        Relation::reduced(self.relation.arity, states, budget)
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -85,14 +109,8 @@ impl Relation {
             }
             Ok(State { edges, finish: self.states[*state].finish.clone() })
         })?;
-        let part = |verdict: Option<bool>| {
-            let mut states = states.clone();
-            for (state, (_, progress)) in states.iter_mut().zip(&keys) {
-                state.finish.take_if(|_| progress.agrees() != verdict);
-            }
-            Self::reduced(self.arity, states, budget)
-        };
-        Ok(Comparison { same: part(Some(true))?, different: part(Some(false))?, undecided: part(None)? })
+        let agreements = keys.iter().map(|(_, progress)| progress.agreement()).collect();
+        Ok(Comparison { relation: Self { arity: self.arity, states }, agreements })
     }
 
     /// For each state, a bound on how much more the first track can still write than the second.
@@ -124,11 +142,12 @@ impl Relation {
 
 impl Progress {
     /// Whether the tracks agree if the run ends here.
-    fn agrees(&self) -> Option<bool> {
+    fn agreement(&self) -> Agreement {
         match self {
-            Self::Open(delay) if delay.ahead.iter().all(Vec::is_empty) => (!delay.doubtful).then_some(true),
-            Self::Open(_) | Self::Different => Some(false),
-            Self::Undecided => None,
+            Self::Open(delay) if delay.ahead.iter().any(|ahead| !ahead.is_empty()) => Agreement::Different,
+            Self::Open(delay) if !delay.doubtful => Agreement::Same,
+            Self::Open(_) | Self::Undecided => Agreement::Undecided,
+            Self::Different => Agreement::Different,
         }
     }
 }

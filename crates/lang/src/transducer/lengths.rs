@@ -126,6 +126,33 @@ impl Relation {
 }
 
 impl LengthTuples {
+    /// The first set that holds `lengths`, and how often it takes each of its periods for them.
+    pub fn decompose(
+        &self,
+        lengths: &[u32],
+        budget: &Budget,
+    ) -> Result<Option<(&LinearSet, Vec<u32>)>, Stop> {
+        let mut monoids = Monoids::new();
+        for set in &self.sets {
+            let Some(mut rest) = difference(lengths, &set.base) else { continue };
+            let monoid =
+                monoids.generate(set.periods.iter().map(|period| period[..].into()).collect(), budget)?;
+            if !monoids.contains(monoid, rest.clone(), budget)? {
+                continue;
+            }
+            let mut counts = vec![0; set.periods.len()];
+            for (period, count) in set.periods.iter().zip(&mut counts) {
+                while let Some(less) = difference(&rest, period)
+                    && monoids.contains(monoid, less.clone(), budget)?
+                {
+                    (rest, *count) = (less, *count + 1);
+                }
+            }
+            return Ok(Some((set, counts)));
+        }
+        Ok(None)
+    }
+
     /// A tuple whose lengths are the base of `set` plus `counts[i]` times each of its periods.
     pub fn witness(&self, set: &LinearSet, counts: &[Int]) -> Vec<Rope> {
         let mut pumped: Vec<_> = set.cycles.iter().zip(counts).collect();

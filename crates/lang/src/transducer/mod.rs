@@ -19,7 +19,7 @@ use std::hash::Hash;
 use base::{Budget, MAX_CHAR, Set, Stop};
 use smallvec::SmallVec;
 
-pub use compare::Comparison;
+pub use compare::{Agreement, Comparison};
 pub use lengths::{LengthTuples, LinearSet};
 pub use relation::Relation;
 

@@ -9,14 +9,16 @@ use crate::{CharSet, Languages, Regex};
 const COPY: &[Out] = &[Out::Copy(0)];
 const CASE_OFFSET: i32 = 'a' as i32 - 'A' as i32;
 
-/// How far a replacing transducer has come.
+/// How far the search for a match has come.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Phase {
     Searching,
     /// Inside a match, with the derivatives of the pattern.
     Matching(Vec<Regex>),
-    /// Past the only match to be replaced.
+    /// Past the only match that counts.
     Done,
+    /// Under the guess that nothing matches at all.
+    Failing,
 }
 
 impl Transducer {
@@ -85,24 +87,9 @@ impl Transducer {
         let after_match = if all { Phase::Searching } else { Phase::Done };
         let start = (Phase::Searching, Vec::new());
         Self::explore(start, budget, |(phase, obligations), moves: &mut Moves<(Phase, Vec<Regex>)>| {
-            let attempt = match phase {
-                Phase::Searching => &[pattern][..],
-                Phase::Matching(derivatives) => derivatives,
-                Phase::Done => &[],
-            };
-            let mut edges = Vec::new();
-            for (obliged, set) in [(false, attempt), (true, obligations)] {
-                for &regex in set {
-                    let transitions = languages.transitions(regex, budget)?;
-                    edges.extend(transitions.iter().map(|(on, to)| (on.clone(), (obliged, *to))));
-                }
-            }
-            for (on, targets) in classes(&edges, budget)? {
-                let [attempt, obligations]: [Vec<Regex>; 2] = [false, true]
-                    .map(|obliged| targets.iter().filter(|to| to.0 == obliged).map(|to| to.1).collect());
-                if obligations.iter().any(|&regex| languages.nullable(regex)) {
-                    continue;
-                }
+            let attempt = phase.attempt(&pattern);
+            for Successor { on, attempt, obligations } in successors(languages, attempt, obligations, budget)?
+            {
                 if attempt.iter().any(|&regex| languages.nullable(regex)) {
                     moves.read(on, &with, (after_match.clone(), obligations));
                     continue;
@@ -121,4 +108,84 @@ impl Transducer {
             Ok(())
         })
     }
+
+    /// Writes one character more than `str.indexof_re` from 0 gives, and so none if nothing matches.
+    pub fn index_of(languages: &mut Languages, pattern: Regex, budget: &Budget) -> Result<Self, Stop> {
+        const MARK: u32 = 'a' as u32;
+        Self::explore((None, Vec::new()), budget, |(phase, obligations), moves| {
+            let attempt = match phase {
+                None if languages.nullable(pattern) => {
+                    moves.skip(&[MARK], (Some(Phase::Done), Vec::new()));
+                    return Ok(());
+                }
+                None => {
+                    moves.skip(&[MARK], (Some(Phase::Searching), Vec::new()));
+                    moves.skip(&[], (Some(Phase::Failing), Vec::new()));
+                    return Ok(());
+                }
+                Some(phase) => phase.attempt(&pattern),
+            };
+            for Successor { on, attempt, obligations } in successors(languages, attempt, obligations, budget)?
+            {
+                let matched = attempt.iter().any(|&regex| languages.nullable(regex));
+                if !matched && !matches!(phase, Some(Phase::Matching(_))) {
+                    let mark: &[Out] =
+                        if *phase == Some(Phase::Searching) { &[Out::Char(MARK)] } else { &[] };
+                    moves.read(
+                        on.clone(),
+                        mark,
+                        (phase.clone(), sorted([&attempt[..], &obligations].concat())),
+                    );
+                }
+                if !attempt.is_empty() && *phase != Some(Phase::Failing) {
+                    let next = if matched { Phase::Done } else { Phase::Matching(attempt) };
+                    moves.read(on, &[], (Some(next), obligations));
+                }
+            }
+            if matches!(phase, Some(Phase::Done | Phase::Failing)) {
+                moves.finish(&[]);
+            }
+            Ok(())
+        })
+    }
+}
+
+impl Phase {
+    /// The languages that the next character may begin or continue a match of.
+    fn attempt<'a>(&'a self, pattern: &'a Regex) -> &'a [Regex] {
+        match self {
+            Self::Searching | Self::Failing => std::slice::from_ref(pattern),
+            Self::Matching(derivatives) => derivatives,
+            Self::Done => &[],
+        }
+    }
+}
+
+/// The derivatives of an attempt to match and of the obligations, for one class of characters.
+struct Successor {
+    on: CharSet,
+    attempt: Vec<Regex>,
+    obligations: Vec<Regex>,
+}
+
+/// The successors that break no obligation.
+fn successors(
+    languages: &mut Languages,
+    attempt: &[Regex],
+    obligations: &[Regex],
+    budget: &Budget,
+) -> Result<Vec<Successor>, Stop> {
+    let mut edges = Vec::new();
+    for (obliged, set) in [(false, attempt), (true, obligations)] {
+        for &regex in set {
+            edges.extend(
+                languages.transitions(regex, budget)?.iter().map(|(on, to)| (on.clone(), (obliged, *to))),
+            );
+        }
+    }
+    let successors = classes(&edges, budget)?.into_iter().map(|(on, targets)| {
+        let side = |obliged| targets.iter().filter(|to| to.0 == obliged).map(|to| to.1).collect();
+        Successor { on, attempt: side(false), obligations: side(true) }
+    });
+    Ok(successors.filter(|next| !next.obligations.iter().any(|&regex| languages.nullable(regex))).collect())
 }

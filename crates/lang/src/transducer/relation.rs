@@ -3,6 +3,8 @@
 //! An edge picks one character of its set and writes a word on each track, in which copies stand for that
 //! character. An edge has copies only if its set has several members. Accepting writes nothing.
 
+use std::ops::Range;
+
 use base::{Budget, Stop};
 
 use super::graph::{self, EDGE_TICKS, Edge, State};
@@ -63,6 +65,24 @@ impl Relation {
             states.push(State { edges: Vec::new(), finish: Some(Tracks::new()) });
         }
         Self { arity: 2, states }
+    }
+
+    /// Any string on track 0, cut into `count` pieces, with a further track for each range of pieces.
+    pub fn pieces(count: usize, spans: &[Range<usize>]) -> Self {
+        let read = |piece: usize| {
+            let inside = [true].into_iter().chain(spans.iter().map(|span| span.contains(&piece)));
+            let output = inside.map(|inside| Output::from_elem(Out::Copy(0), usize::from(inside)));
+            edge(CharSet::all(), output.collect(), piece)
+        };
+        let state = |first| State { edges: (first..count).map(read).collect(), finish: Some(Tracks::new()) };
+        Self { arity: 1 + spans.len(), states: (0..count.max(1)).map(state).collect() }
+    }
+
+    /// The characters of `among` that no track of any edge tells apart from `c`.
+    pub fn alike(&self, c: u32, among: CharSet) -> CharSet {
+        let edges = self.states.iter().flat_map(|state| &state.edges);
+        let sets = edges.flat_map(|edge| edge.output.iter().flatten().map(|out| out.range(&edge.on)));
+        sets.fold(among, |class, set| if set.contains(c) { class.intersect(&set) } else { class.minus(&set) })
     }
 
     pub fn arity(&self) -> usize {

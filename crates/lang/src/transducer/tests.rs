@@ -3,6 +3,7 @@
 use base::{Budget, Int, Rope, Set, chars};
 use fastrand::Rng;
 
+use super::Agreement::{Different, Same, Undecided};
 use super::{Out, Relation, Transducer};
 use crate::{CharSet, Languages, Regex};
 
@@ -167,12 +168,6 @@ fn chains_preimages_and_images_follow_the_definitions() {
     }
 }
 
-fn generates(periods: &[Vec<u32>], rest: [i64; 2]) -> bool {
-    let Some((first, others)) = periods.split_first() else { return rest == [0, 0] };
-    let mut rests = (0..).map(|k| [0, 1].map(|track| rest[track] - k * i64::from(first[track])));
-    rests.by_ref().take_while(|rest| rest[0] >= 0 && rest[1] >= 0).any(|rest| generates(others, rest))
-}
-
 #[test]
 fn length_tuples_are_exact_and_have_witnesses() {
     for seed in 0..300 {
@@ -189,13 +184,10 @@ fn length_tuples_are_exact_and_have_witnesses() {
             }
         }
         for pair in seen {
-            let covers = |set: &super::LinearSet| {
-                generates(
-                    &set.periods,
-                    [0, 1].map(|track| i64::from(pair[track]) - i64::from(set.base[track])),
-                )
-            };
-            assert!(tuples.sets.iter().any(covers), "seed {seed}");
+            let (set, counts) =
+                tuples.decompose(&pair, &bench.budget).unwrap().expect("every pair is covered");
+            let tuple = flat(&tuples.witness(set, &counts.into_iter().map(Int::from).collect::<Vec<_>>()));
+            assert_eq!([tuple[0].len() as u32, tuple[1].len() as u32], pair, "seed {seed}");
             let found = relation.search(&pair.map(Some), |lengths| lengths == pair, &bench.budget).unwrap();
             let found = flat(&found.unwrap());
             assert_eq!((found[0].len() as u32, &bench.naive(&chain, &found[0])), (pair[0], &found[1]));
@@ -221,10 +213,10 @@ fn comparing_two_chains_is_sound_and_proves_equal_ones() {
         let ((first, f), (second, g)) = (bench.chain(2), bench.chain(1));
         let (f, g) = (Relation::of_transducer(&f), Relation::of_transducer(&g));
         let itself = f.join(0, &f, 0, &bench.budget).unwrap().compare([1, 2], &bench.budget).unwrap();
-        assert!(itself.different.is_empty() && itself.undecided.is_empty(), "seed {seed}");
+        assert!(!itself.has(Different) && !itself.has(Undecided), "seed {seed}");
         let parts = f.join(0, &g, 0, &bench.budget).unwrap().compare([1, 2], &bench.budget).unwrap();
-        let [same, different, undecided] =
-            [&parts.same, &parts.different, &parts.undecided].map(|part| bench.language(part, 0));
+        let [same, different, undecided] = [Same, Different, Undecided]
+            .map(|part| bench.language(&parts.select(&[part], &bench.budget).unwrap(), 0));
         for input in words(4) {
             let agree = bench.naive(&first, &input) == bench.naive(&second, &input);
             let (right, wrong) = if agree { (same, different) } else { (different, same) };
@@ -243,13 +235,13 @@ fn a_chain_is_proved_injective_or_has_a_collision() {
         let f = Relation::of_transducer(&f);
         let pairs = f.join(1, &f, 1, &bench.budget).unwrap();
         let parts = pairs.compare([0, 2], &bench.budget).unwrap();
-        if parts.different.is_empty() && parts.undecided.is_empty() {
+        if !parts.has(Different) && !parts.has(Undecided) {
             let outputs: Set<Word> = words(4).iter().map(|input| bench.naive(&chain, input)).collect();
             assert_eq!(outputs.len(), words(4).len(), "seed {seed}");
             injective += 1;
         } else {
             let sampled = pairs.sample().compare([0, 2], &bench.budget).unwrap();
-            let tuple = bench.member(&sampled.different).unwrap();
+            let tuple = bench.member(&sampled.select(&[Different], &bench.budget).unwrap()).unwrap();
             assert_ne!(tuple[0], tuple[2], "seed {seed}");
             assert_eq!(bench.naive(&chain, &tuple[0]), bench.naive(&chain, &tuple[2]), "seed {seed}");
         }
@@ -286,4 +278,33 @@ fn a_character_written_twice_stays_one_character() {
     });
     let image = double.unwrap().image(&mut bench.languages, Regex::ALL, &bench.budget).unwrap();
     assert!(bench.matches(image, &chars("aabb")) && !bench.matches(image, &chars("ab")));
+}
+
+#[test]
+fn the_index_is_that_of_the_leftmost_match() {
+    for seed in 0..100 {
+        let mut bench = Bench::new(seed);
+        let pattern = bench.regex(2);
+        let index = Transducer::index_of(&mut bench.languages, pattern, &bench.budget).unwrap();
+        let starts = bench.languages.concat(pattern, Regex::ALL);
+        for input in words(4) {
+            let first = (0..=input.len()).find(|&at| bench.matches(starts, &input[at..]));
+            let output = index.apply(&input, &bench.budget).unwrap().unwrap();
+            assert_eq!(output.len().checked_sub(1), first, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn pieces_are_all_the_ways_to_cut_a_string() {
+    let mut bench = Bench::new(0);
+    let pieces = Relation::pieces(3, &[0..2, 1..3]);
+    let whole = chars("aba");
+    for front in words(3) {
+        for back in words(3) {
+            let overlap =
+                whole.starts_with(&front) && whole.ends_with(&back) && front.len() + back.len() >= 3;
+            assert_eq!(bench.holds(&pieces, &[&whole, &front, &back]), overlap);
+        }
+    }
 }

@@ -83,7 +83,7 @@ impl Rewriter {
             (op, &[a, b]) if op == strings::COMMON_PREFIX => {
                 (Rule::DefineOrder, self.define_common_prefix(term, a, b))
             }
-            _ => return,
+            _ => return self.define_transduction(term, lemmas),
         };
         lemmas.push(Lemma::new(rule, [term], formula));
     }

@@ -132,7 +132,7 @@ fn language(rw: &mut Rewriter, formula: TermId, known: &mut Map<TermId, Regex>) 
 }
 
 /// A term for `word`, as large as its description.
-fn spell(rw: &mut Rewriter, word: &Rope) -> TermId {
+pub fn spell(rw: &mut Rewriter, word: &Rope) -> TermId {
     let (mut pending, mut spelled) = (vec![word], Map::default());
     while let Some(&rope) = pending.last() {
         let parts = match rope.shape() {

@@ -10,6 +10,7 @@ use base::{Budget, Map, Set, Stop};
 use eval::{Error, Operand};
 use term::{Model, Op, TermId};
 
+pub use self::languages::spell;
 use crate::rewrite::{Memo, Rewriter, Source};
 use crate::valuation::{Leaf, Valuation};
 

@@ -10,6 +10,7 @@ use term::{Model, Op, TermId};
 use crate::rewrite::Rewriter;
 use crate::rule::{Lemma, Rule};
 use crate::search::{Candidate, Findings};
+use crate::transduce;
 
 /// An application whose value in the candidate is not the one that its operator gives.
 pub struct Fault {
@@ -31,6 +32,7 @@ pub fn check(
     // Conversions and products have steps of their own.
     let is_open = |&term: &TermId| !rw.is_defined(term) && !matches!(rw.terms.op(term), Op::ToInt | Op::Mul);
     let open: Vec<TermId> = atoms.chain(candidate.facts.terms.iter().copied().filter(is_open)).collect();
+    let mut faults = Vec::new();
     for term in open {
         let (args, Operand::Value(given)) =
             (candidate.arguments(rw, term, budget)?, candidate.value(rw, term, budget)?)
@@ -43,8 +45,11 @@ pub fn check(
         }
         let right = rw.semantics.apply(&rw.terms, rw.terms.op(term), &args, budget)?;
         if !crate::valuation::all_equal(&[given], std::slice::from_ref(&right), budget)? {
-            correct(rw, candidate, &Fault { term, args, right }, findings, budget)?;
+            faults.push(Fault { term, args, right });
         }
+    }
+    for fault in transduce::refine(rw, candidate, &faults, findings, budget)? {
+        correct(rw, candidate, fault, findings, budget)?;
     }
     Ok(functions.into_model())
 }
@@ -61,6 +66,7 @@ fn correct(
             crate::javascript::correct(rw, candidate, fault, findings, budget)?
         }
         Op::InRe => patterns::unfold(rw, candidate, fault, findings, budget)?,
+        op if transduce::unfolds(op) => transduce::unfold(rw, candidate, fault, findings, budget)?,
         _ => findings.lemmas.extend(fault.evaluation(rw)),
     }
     findings.gap.get_or_insert_with(|| format!("no progress on {:?}", rw.terms.op(fault.term)));

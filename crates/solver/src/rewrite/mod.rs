@@ -42,6 +42,7 @@ pub struct Rewriter {
     pub journal: Journal,
     pub javascript: crate::javascript::Javascript,
     pub words: Words,
+    pub transducers: crate::transduce::Transducers,
     lengths: Map<TermId, TermId>,
     ranges: Map<TermId, Range>,
     lifted: Map<(Op, TermId, TermId), TermId>,
@@ -66,6 +67,7 @@ impl Rewriter {
             .normalise(op, args)
             .or_else(|| self.fold(op, args))
             .or_else(|| if self.depth < MAX_DEPTH { self.simplify(op, args) } else { None })
+            .or_else(|| if self.depth < MAX_DEPTH { self.rewrite_transduction(op, args) } else { None })
             .or_else(|| self.lower(op, args));
         self.depth -= 1;
         match rewrite {

@@ -1,0 +1,281 @@
+//! The constraints of a candidate around its transducers, as *factors* that automata can express.
+//!
+//! Invariant: a factor holds wherever its premises do, so any subset of the factors is sound. A factor that
+//! defines a term comes before the factors that use it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use base::{Int, Map, Set};
+use lang::{CharSet, Regex};
+use term::{Op, Sort, TermId};
+
+use super::{Application, TransducerId};
+use crate::linear::Linear;
+use crate::rewrite::Rewriter;
+use crate::search::Candidate;
+
+/// A network stops growing at this many factors, nearest first.
+const MAX_FACTORS: usize = 48;
+/// A string with more windows and reads than this is not cut.
+const MAX_SPANS: usize = 12;
+
+/// How much of the candidate a network takes in. The lemmas of a lower level apply more widely.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Transducers,
+    /// Also memberships, concatenations and equations.
+    Languages,
+    /// Also windows and reads, in the order that the candidate has them in.
+    Positions,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Span {
+    Window(TermId),
+    /// A read, and the characters that it may be.
+    Read(TermId, CharSet),
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Factor {
+    /// `result` is the output for `subject`, or for an integer, `excess` less than the output's length.
+    /// `fixed` says that the other arguments have the values that the transducer was built for.
+    Step {
+        result: TermId,
+        subject: TermId,
+        transducer: TransducerId,
+        excess: i64,
+        fixed: TermId,
+    },
+    Concat(TermId),
+    Language {
+        s: TermId,
+        language: Regex,
+        fact: TermId,
+    },
+    /// `base` is cut at the ascending `cuts`, from 0 to its length, and each span covers a range of pieces.
+    Cuts {
+        base: TermId,
+        cuts: Vec<Linear>,
+        spans: Vec<(Span, Range<usize>)>,
+    },
+    Equation {
+        sides: [TermId; 2],
+        holds: bool,
+        fact: TermId,
+    },
+}
+
+/// Connected factors.
+pub type Network = Vec<Factor>;
+
+impl Factor {
+    /// The strings that the factor relates. Literals connect nothing.
+    fn terms(&self, rw: &Rewriter) -> Vec<TermId> {
+        let mut terms = match self {
+            Self::Step { result, subject, .. } => vec![*result, *subject],
+            Self::Concat(whole) => [&[*whole], rw.terms.args(*whole)].concat(),
+            Self::Language { s, .. } => vec![*s],
+            Self::Cuts { base, spans, .. } => spans
+                .iter()
+                .map(|(Span::Window(term) | Span::Read(term, _), _)| *term)
+                .chain([*base])
+                .collect(),
+            Self::Equation { sides, .. } => sides.to_vec(),
+        };
+        terms.retain(|&term| !rw.is_constant(term));
+        terms
+    }
+
+    /// Arguments have smaller ids than their terms, and equations between whole relations come last.
+    fn order(&self) -> (bool, TermId, u8) {
+        match *self {
+            Self::Step { result: term, .. } | Self::Concat(term) => (false, term, 0),
+            Self::Language { s, .. } => (false, s, 1),
+            Self::Cuts { base, .. } => (false, base, 2),
+            Self::Equation { sides, .. } => (true, sides[1], 0),
+        }
+    }
+
+    /// Adds what the factor rests on: facts and relevant terms, and conditions that may not be atoms yet.
+    pub fn premises(&self, rw: &mut Rewriter, facts: &mut Vec<TermId>, conditions: &mut Vec<TermId>) {
+        match self {
+            Self::Step { result, fixed, .. } => {
+                facts.push(*result);
+                conditions.push(*fixed);
+            }
+            Self::Concat(_) => {}
+            Self::Language { fact, .. } | Self::Equation { fact, .. } => facts.push(*fact),
+            Self::Cuts { cuts, spans, .. } => {
+                conditions.extend(cuts.windows(2).map(|pair| rw.at_most(&pair[0], &pair[1])));
+                conditions.extend(spans.iter().map(|(span, _)| match span {
+                    Span::Window(window) => {
+                        let length = rw.length(*window);
+                        rw.non_negative(length - 1)
+                    }
+                    Span::Read(read, codes) => rw.has_code(&rw.linear(*read), codes),
+                }));
+            }
+        }
+    }
+}
+
+/// The step for `term` at the candidate's values of its other arguments, if it has a transducer there.
+pub fn step(rw: &mut Rewriter, candidate: &Candidate, term: TermId) -> Option<Factor> {
+    let (op, mut args) = (rw.terms.op(term), rw.args(term));
+    let mut fixed = Vec::new();
+    if matches!(op, Op::ReplaceAll | Op::ReplaceRe | Op::ReplaceReAll) {
+        for arg in args[1..].iter_mut().filter(|arg| candidate.strings.contains_key(arg)) {
+            let text = eval::Operand::Value(term::Value::Str(candidate.strings[arg].clone()));
+            let literal = rw.literal(&text)?;
+            fixed.push(rw.eq(*arg, literal));
+            *arg = literal;
+        }
+    }
+    let instance = if fixed.is_empty() { term } else { rw.terms.app(op, &args) };
+    let Application { subject, excess, .. } =
+        rw.application(instance).filter(|link| link.is_open || op == Op::Replace)?;
+    Some(Factor::Step {
+        result: term,
+        subject,
+        transducer: rw.transducer(instance)?,
+        excess,
+        fixed: rw.and(fixed),
+    })
+}
+
+/// The factors up to `level`. `alike` gives the characters that a read may be in place of its own.
+pub fn factors(
+    rw: &mut Rewriter,
+    candidate: &Candidate,
+    steps: &[Factor],
+    level: Level,
+    alike: impl Fn(u32) -> CharSet,
+) -> Vec<Factor> {
+    let mut factors = steps.to_vec();
+    if level == Level::Transducers {
+        return factors;
+    }
+    factors.retain(
+        |step| !matches!(step, Factor::Step { result, .. } if rw.transducers.derived.contains(result)),
+    );
+    add_facts(rw, candidate, &mut factors);
+    let mut used: BTreeSet<TermId> = factors.iter().flat_map(|factor| factor.terms(rw)).collect();
+    let mut spans = BTreeMap::<TermId, Vec<Span>>::new();
+    for &read in candidate.facts.terms.iter().filter(|_| level == Level::Positions) {
+        if let Some([base, index]) = rw.matches(read, Op::Read)
+            && (Int::ZERO..candidate.length(rw, base)).contains(&candidate.int(rw, index))
+            && let Some(code) = candidate.atom(read).to_u32()
+        {
+            spans.entry(base).or_default().push(Span::Read(read, alike(code)));
+            used.insert(base);
+        }
+    }
+    while let Some(term) = used.pop_last() {
+        if rw.terms.op(term) == Op::Concat {
+            factors.push(Factor::Concat(term));
+            used.extend(rw.terms.args(term));
+        } else if let Some([base, _, _]) = rw.matches(term, Op::Substr).filter(|_| level == Level::Positions)
+            && candidate.length(rw, term).is_positive()
+        {
+            spans.entry(base).or_default().push(Span::Window(term));
+            used.insert(base);
+        }
+    }
+    let spans = spans.into_iter().filter(|(_, spans)| spans.len() <= MAX_SPANS);
+    factors.extend(spans.map(|(base, spans)| cut(rw, candidate, base, spans)));
+    factors
+}
+
+fn add_facts(rw: &mut Rewriter, candidate: &Candidate, factors: &mut Vec<Factor>) {
+    let facts = &candidate.facts;
+    let negatives = facts.disequations.iter().chain(&facts.absences).map(|&atom| (atom, false));
+    let literals = facts.equations.iter().map(|&atom| (atom, true)).chain(negatives);
+    for (atom, holds) in literals.chain(facts.memberships.iter().copied()) {
+        let fact = rw.signed(atom, holds);
+        if rw.transducers.derived.contains(&atom) {
+            continue;
+        } else if let Some((s, language)) = rw.as_membership(atom) {
+            let language = if holds { language } else { rw.languages().complement(language) };
+            factors.push(Factor::Language { s, language, fact });
+        } else if let Some([a, b]) =
+            rw.matches(atom, Op::Eq).filter(|&[a, _]| rw.terms.sort(a) == Sort::String)
+            && !defines_replace(rw, a, b)
+            && !defines_replace(rw, b, a)
+        {
+            factors.push(Factor::Equation { sides: [a, b], holds, fact });
+        }
+    }
+}
+
+/// Whether `result = value` has the form of the definition of `str.replace`, which its step says better.
+fn defines_replace(rw: &Rewriter, result: TermId, value: TermId) -> bool {
+    let is_window = |&part: &TermId| rw.terms.op(part) == Op::Substr;
+    rw.terms.op(result) == Op::Replace
+        && rw
+            .application(result)
+            .is_some_and(|link| value == link.subject || rw.parts(value).iter().any(is_window))
+}
+
+fn cut(rw: &mut Rewriter, candidate: &Candidate, base: TermId, mut spans: Vec<Span>) -> Factor {
+    spans.sort_by_key(|(Span::Window(term) | Span::Read(term, _))| *term);
+    let ends = spans.iter().map(|span| {
+        let (term, size) = match *span {
+            Span::Window(window) => (window, rw.length(window)),
+            Span::Read(read, _) => (read, Linear::constant(1)),
+        };
+        let start = rw.linear(rw.terms.args(term)[1]);
+        [start.clone(), start + size]
+    });
+    let ends: Vec<[Linear; 2]> = ends.collect();
+    let (mut cuts, length) = (vec![Linear::default()], rw.length(base));
+    for end in ends.iter().flatten() {
+        if !cuts.contains(end) && *end != length {
+            cuts.push(end.clone());
+        }
+    }
+    cuts.sort_by_cached_key(|cut| candidate.form(cut));
+    cuts.push(length);
+    let piece = |end: &Linear| cuts.iter().position(|cut| cut == end).unwrap_or_default();
+    let spans =
+        spans.into_iter().zip(&ends).map(|(span, [start, end])| (span, piece(start)..piece(end))).collect();
+    Factor::Cuts { base, cuts, spans }
+}
+
+/// The networks of the `seeds`. A disequation joins only sides that are connected without it.
+pub fn networks(rw: &Rewriter, factors: &[Factor], seeds: &[TermId]) -> Vec<Network> {
+    let is_disequation = |factor: &Factor| matches!(factor, Factor::Equation { holds: false, .. });
+    let mut incident = Map::<TermId, Vec<usize>>::default();
+    for (index, factor) in factors.iter().enumerate() {
+        factor.terms(rw).into_iter().for_each(|term| incident.entry(term).or_default().push(index));
+    }
+    let (mut taken, mut networks) = (Set::default(), Vec::new());
+    for &seed in seeds {
+        let (mut terms, mut members, mut next) = (vec![seed], Vec::new(), 0);
+        while let Some(term) = terms.get(next).copied() {
+            next += 1;
+            for &index in incident.get(&term).into_iter().flatten() {
+                let mut fresh = factors[index].terms(rw);
+                fresh.retain(|term| !terms.contains(term));
+                if members.len() < MAX_FACTORS
+                    && (fresh.is_empty() || !is_disequation(&factors[index]))
+                    && taken.insert(index)
+                {
+                    members.push(index);
+                    terms.extend(fresh);
+                }
+            }
+        }
+        let fact = |factor: &Factor| match *factor {
+            Factor::Language { fact, .. } | Factor::Equation { fact, .. } => Some(fact),
+            _ => None,
+        };
+        let mut network: Network = members.into_iter().map(|index| factors[index].clone()).collect();
+        network.sort_by_key(|factor| (factor.order(), fact(factor)));
+        if network.iter().any(|factor| matches!(factor, Factor::Step { .. })) {
+            networks.push(network);
+        }
+    }
+    networks
+}
