@@ -91,6 +91,7 @@ impl Assembler<'_> {
             return Ok((self.groups.remove(index), track));
         }
         let (language, track) = match self.rw.terms.as_word(term).cloned() {
+            Some(_) if self.rw.has_markers(term) => return Err(Stop::Effort),
             Some(word) => (self.rw.languages().word(&word), Track::default()),
             None => {
                 (Regex::ALL, Track { term: Some(term), length: Some(self.rw.length(term)), is_source: true })

@@ -16,7 +16,7 @@ mod unfold;
 
 use std::sync::Arc;
 
-use base::{Budget, Int, Map, Set, Stop};
+use base::{Budget, Int, MAX_CHAR, Map, Set, Stop};
 use lang::Regex;
 use lang::transducer::Transducer;
 use term::{Op, TermId};
@@ -82,13 +82,22 @@ impl Rewriter {
             (Op::IndexOfRe, &[s, pattern, TermId::ZERO]) if self.is_constant(pattern) => (s, true, 1),
             (Op::Replace, [s, rest @ ..]) if is_constant(rest) => (*s, false, 0),
             (Op::Substr, &[s, start, count]) => (self.counted_window(s, start, count).map(|_| s)?, false, 0),
-            (Op::Concat, parts @ ([_, _] | [_, _, _])) => {
+            (Op::Concat, parts @ ([_, _] | [_, _, _])) if !self.has_markers(term) => {
                 let mut unknown = parts.iter().filter(|&&part| !self.is_constant(part));
                 (*unknown.next().filter(|_| unknown.next().is_none())?, false, 0)
             }
             _ => return None,
         };
         Some(Application { subject, is_open, excess })
+    }
+
+    /// Whether a literal part of `s` holds a marker, which no transducer reads.
+    fn has_markers(&self, s: TermId) -> bool {
+        let parts = self.parts(s);
+        parts
+            .iter()
+            .filter_map(|&part| self.terms.as_word(part))
+            .any(|word| word.iter().any(|&c| c > MAX_CHAR))
     }
 
     /// The start and the size of a window at small fixed positions. One that reaches the end has no size.

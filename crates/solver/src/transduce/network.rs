@@ -194,7 +194,7 @@ fn add_facts(rw: &mut Rewriter, candidate: &Candidate, factors: &mut Vec<Factor>
     let literals = facts.equations.iter().map(|&atom| (atom, true)).chain(negatives);
     for (atom, holds) in literals.chain(facts.memberships.iter().copied()) {
         let fact = rw.signed(atom, holds);
-        if rw.transducers.derived.contains(&atom) {
+        if rw.transducers.derived.contains(&atom) || rw.terms.args(atom).iter().any(|&s| rw.has_markers(s)) {
             continue;
         } else if let Some((s, language)) = rw.as_membership(atom) {
             let language = if holds { language } else { rw.languages().complement(language) };

@@ -328,7 +328,8 @@ impl Round<'_, '_> {
 
     /// The results that are not just a stage in a chain.
     fn outermost(&self) -> Vec<TermId> {
-        let inner: Set<TermId> = self.results.iter().map(|&result| self.rw.terms.args(result)[0]).collect();
+        let inner: Set<TermId> =
+            self.results.iter().filter_map(|&result| Some(self.rw.application(result)?.subject)).collect();
         let is_outermost =
             |result: &TermId| !inner.contains(result) && !self.rw.transducers.derived.contains(result);
         self.results.iter().copied().filter(is_outermost).collect()
