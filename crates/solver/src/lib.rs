@@ -126,10 +126,19 @@ impl Solver {
                 return Ok(verdict);
             }
         }
-        let mut context = self.context();
         let last_query = (!self.options.shortest_model).then_some(assumptions);
-        let loaded = context.load(terms, &[self.scopes.concat()], last_query, &self.options, budget);
-        let mut verdict = loaded.and_then(|()| context.solve(terms, assumptions, &self.options, budget));
+        let load = |context: &mut Context| {
+            context.load(terms, &[self.scopes.concat()], last_query, &self.options, budget)
+        };
+        let load_rival = |preference| {
+            let mut rival = self.context();
+            rival.rw.words.preference = preference;
+            load(&mut rival).map(|()| rival)
+        };
+        let solve = |context: &mut Context| context.solve(terms, assumptions, &self.options, budget);
+        let mut context = self.context();
+        let mut verdict =
+            load(&mut context).and_then(|()| bitvec::solve_in_turns(&mut context, load_rival, solve, budget));
         if let Some(fault) = self.audit.then(|| audit::first_fault(&mut context.rw)).flatten() {
             verdict = Err(Error::Unsupported(format!("model check failed: {fault}")));
         }
@@ -144,7 +153,7 @@ impl Solver {
         let loaded = context.load(terms, &self.scopes, None, &self.options, budget);
         let is_sound = loaded.is_ok();
         let verdict = loaded.and_then(|()| context.solve(terms, assumptions, &self.options, budget));
-        let size = context.rw.terms.count() + context.engine.gate_count() / GATES_PER_TERM;
+        let size = context.rw.terms.count() + context.engine.views().gate_count() / GATES_PER_TERM;
         let first_size = if first_size == 0 { size } else { first_size };
         if is_sound && size <= GARBAGE_TERMS.max(GARBAGE_RATIO * first_size) {
             self.incremental = Some((context, first_size));

@@ -52,7 +52,7 @@ rules! {
     // Bit-vectors.
     OrderOperands GatherConstants SamePolynomial CollectMonomials CancelMonomials RepeatedOperand MaskAsFields
     ConstantShift DivideByPower ExtendAsConcat NarrowExtract JoinExtracts SplitConcat StrictOrder BitsRoundTrip
-    IntegerValue IntegerView LinkViews
+    ConvertSummands IntegerValue IntegerView LinkViews
 
     // Transducers.
     Preimage ChainsAgree Injective NothingMatches WindowOfMapping ReverseInward IndexFromStart

@@ -2,6 +2,8 @@
 //!
 //! Invariant: a term is listed only once its circuit is whole, so work that the budget stops can be resumed.
 
+use std::iter::repeat;
+
 use base::{Budget, Int, Lit, Map, Stop};
 use sat::Sat;
 use term::{Op, TermId};
@@ -16,6 +18,8 @@ use crate::search::Encoder;
 pub struct Blaster {
     gates: Map<Gate, Lit>,
     bits: Map<TermId, Bits>,
+    /// The low bits of each integer, which its conversions of all widths share.
+    digits: Map<TermId, Bits>,
     /// The terms whose bits are inputs that stand for an integer.
     pub converted: Vec<TermId>,
 }
@@ -69,14 +73,16 @@ impl Blaster {
                     let value = rw.terms.numeral(value);
                     (0..width).map(|at| if value.bit(at) { circuit.one } else { circuit.zero }).collect()
                 }
-                (Op::Symbol(_), _) => inputs(&mut circuit, width, width)?,
+                (Op::Symbol(_), _) => (0..width).map(|_| circuit.input()).collect::<Result<_, _>>()?,
                 (Op::IntToBv(_), &[n]) => {
                     let range = rw.range(&rw.linear(n));
                     let high = range.high.filter(|_| range.low.is_some_and(|low| !low.is_negative()));
-                    let bits =
-                        inputs(&mut circuit, high.map_or(width, |high| high.bit_len().min(width)), width)?;
+                    let digits = self.digits.entry(n).or_default();
+                    while digits.len() < high.as_ref().map_or(width, |high| high.bit_len().min(width)) {
+                        digits.push(circuit.input()?);
+                    }
                     self.converted.push(term);
-                    bits
+                    digits.iter().copied().chain(repeat(circuit.zero)).take(width).collect()
                 }
                 (Op::Ite, &[condition, then, otherwise]) => {
                     let condition = circuit.encoder.literal(rw, condition);
@@ -88,9 +94,4 @@ impl Blaster {
         }
         Ok(self.bits[&root][0])
     }
-}
-
-/// `count` new inputs, and zeros up to `width`.
-fn inputs(circuit: &mut Circuit, count: usize, width: usize) -> Result<Bits, Stop> {
-    (0..width).map(|at| if at < count { circuit.input() } else { Ok(circuit.zero) }).collect()
 }

@@ -135,6 +135,12 @@ impl Circuit<'_> {
             remainder = self.select(quotient[at], &difference, &remainder)?;
         }
         remainder.resize(width, self.zero);
+        // The gates imply these bounds, but a search would take very long to find that out.
+        let (is_less, has_grown) = (self.less(&remainder, b)?, self.less(a, &remainder)?);
+        let exceeds = self.less(a, &quotient)?;
+        for clause in [&[is_within[0], is_less][..], &[!has_grown], &[is_within[0], !exceeds]] {
+            self.encoder.sat.add_clause(clause);
+        }
         Ok((quotient, remainder))
     }
 

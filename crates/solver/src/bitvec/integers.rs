@@ -7,7 +7,7 @@
 use base::Int;
 use term::{Op, TermId};
 
-use super::{modulus, width};
+use super::{Preference, modulus, width};
 use crate::linear::Linear;
 use crate::rewrite::Rewriter;
 
@@ -20,9 +20,9 @@ impl Rewriter {
     /// Whether the residue of `term` is linear in the values of its arguments.
     pub(super) fn is_arithmetic(&mut self, term: TermId) -> bool {
         match (self.terms.op(term), &self.args(term)[..]) {
-            (Op::Bv(..) | Op::IntToBv(_) | Op::Ite | Op::BvNot | Op::BvNeg | Op::BvAdd | Op::BvSub, _) => {
-                true
-            }
+            (Op::Bv(..) | Op::IntToBv(_), _) => true,
+            _ if self.words.preference == Preference::Bits => false,
+            (Op::Ite | Op::BvNot | Op::BvNeg | Op::BvAdd | Op::BvSub, _) => true,
             (Op::BvConcat | Op::BvExtract(..) | Op::BvZeroExtend(_) | Op::BvSignExtend(_), _) => true,
             (Op::BvMul, &[_, factor]) => self.is_constant(factor),
             (Op::BvUdiv | Op::BvUrem | Op::BvSdiv | Op::BvSrem | Op::BvSmod, &[_, divisor]) => {

@@ -10,18 +10,23 @@ mod groups;
 mod integers;
 mod polynomial;
 mod rewrite;
+mod rivals;
+#[cfg(test)]
+mod tests;
 mod views;
 
 use base::{Int, Map};
 use term::{Op, Sort, TermId, Terms};
 
 use self::polynomial::Polynomial;
+pub use self::rivals::{Preference, solve_in_turns};
 pub use self::views::Views;
 use crate::linear::Linear;
 
 /// What the rewriter remembers about bit-vector terms.
 #[derive(Default)]
 pub struct Words {
+    pub preference: Preference,
     polynomials: Map<TermId, Polynomial>,
     representatives: Map<Polynomial, TermId>,
     residues: Map<TermId, Linear>,

@@ -12,6 +12,8 @@ use crate::rule::Rule;
 
 /// A mask with more runs of equal bits than this is a bit pattern rather than a field or an alignment.
 const MAX_RUNS: usize = 3;
+/// A longer sum is converted as a whole, which takes one link instead of one for each summand.
+const MAX_CONVERTED: usize = 8;
 
 impl Rewriter {
     /// Rewrites a bit-vector operator, or an equation between bit-vectors.
@@ -40,7 +42,7 @@ impl Rewriter {
                 .or_else(|| self.split_equation(a, b))
                 .or_else(|| self.split_equation(b, a))
                 .or_else(|| self.rewrite_ring_equation(a, b)),
-            (Op::IntToBv(bits), &[n]) => self.round_trip(n, bits),
+            (Op::IntToBv(bits), &[n]) => self.round_trip(n, bits).or_else(|| self.convert_summands(n, bits)),
             _ => None,
         }
     }
@@ -182,6 +184,22 @@ impl Rewriter {
             self.eq(part, field)
         });
         Some((Rule::SplitConcat, self.and(parts)))
+    }
+
+    /// The bits of a sum are the sum of the bits, so that circuits know how `n` and `n + 1` are related.
+    fn convert_summands(&mut self, n: TermId, bits: u32) -> Rewrite {
+        let form = self.linear(n);
+        if form.summands.len() > MAX_CONVERTED || form.summands.first()?.0 == n {
+            return None;
+        }
+        let mut sum = self.terms.bit_vector(&Int::ZERO, bits);
+        for (atom, factor) in &form.summands {
+            let factors = [self.apply(Op::IntToBv(bits), &[*atom]), self.terms.bit_vector(factor, bits)];
+            let multiple = self.apply(Op::BvMul, &factors);
+            sum = self.apply(Op::BvAdd, &[sum, multiple]);
+        }
+        let constant = self.terms.bit_vector(&form.constant, bits);
+        Some((Rule::ConvertSummands, self.apply(Op::BvAdd, &[sum, constant])))
     }
 
     /// The bits of the value of a bit-vector are its own, cut or extended.

@@ -9,7 +9,7 @@ use term::{Op, Sort, TermId};
 
 use super::blast::Blaster;
 use super::groups::Groups;
-use super::{is_atom, modulus, operands, width};
+use super::{Preference, is_atom, modulus, operands, width};
 use crate::linear::Linear;
 use crate::rewrite::Rewriter;
 use crate::rule::{Lemma, Rule};
@@ -26,6 +26,8 @@ pub struct Views {
     unblasted: Vec<TermId>,
     /// Integer unknowns for single bits that are yet to be tied to their literals.
     untied: Vec<TermId>,
+    /// Whether some atom got a circuit that nothing called for.
+    had_choice: bool,
 }
 
 impl Views {
@@ -65,6 +67,18 @@ impl Views {
         unknowns.for_each(|operand| self.groups.join(term, operand));
     }
 
+    /// A preference that would give some arithmetic the view that it lacks.
+    pub fn alternative(&self, rw: &Rewriter) -> Option<Preference> {
+        let is_computed = |&term: &TermId| {
+            operands(&rw.terms, term).any(|operand| rw.words.residues.contains_key(&operand))
+        };
+        if rw.words.residues.keys().any(is_computed) {
+            Some(Preference::Bits)
+        } else {
+            self.had_choice.then_some(Preference::Integers)
+        }
+    }
+
     pub fn has_work(&self) -> bool {
         !(self.groups.changed.is_empty() && self.unblasted.is_empty() && self.untied.is_empty())
     }
@@ -73,6 +87,9 @@ impl Views {
     pub fn encode(&mut self, encoder: &mut Encoder, rw: &mut Rewriter, budget: &Budget) -> Result<(), Stop> {
         while let Some(&index) = self.groups.changed.last() {
             let group = &mut self.groups.groups[index];
+            group.meets_integers |= rw.words.preference == Preference::Integers
+                && !group.meets_bits
+                && !group.untranslated.is_empty();
             while let Some(&atom) = group.untranslated.last().filter(|_| group.meets_integers) {
                 budget.charge(16 + rw.take_ticks())?;
                 let formula = rw.integer_atom(atom);
@@ -82,7 +99,9 @@ impl Views {
                 }
                 group.untranslated.pop();
             }
-            group.meets_bits |= !group.meets_integers && !group.unblasted.is_empty();
+            if !(group.meets_bits || group.meets_integers || group.unblasted.is_empty()) {
+                (group.meets_bits, self.had_choice) = (true, true);
+            }
             while let Some(&(atom, lit)) = group.unblasted.last().filter(|_| group.meets_bits) {
                 let output = self.blaster.blast(encoder, rw, atom, budget)?;
                 equate(&mut encoder.sat, lit, output);

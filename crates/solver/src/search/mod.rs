@@ -97,13 +97,13 @@ impl Engine {
         self.encoder.literal(rw, formula)
     }
 
-    pub fn gate_count(&self) -> usize {
-        self.encoder.views.gate_count()
+    pub fn views(&self) -> &crate::bitvec::Views {
+        &self.encoder.views
     }
 
     pub fn statistics(&self) -> Vec<(&'static str, u64)> {
         [
-            vec![("rounds", self.rounds), ("gates", self.gate_count() as u64)],
+            vec![("rounds", self.rounds), ("gates", self.views().gate_count() as u64)],
             self.encoder.sat.statistics(),
             self.encoder.theories.arith.statistics(),
         ]

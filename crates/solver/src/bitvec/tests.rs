@@ -1,0 +1,216 @@
+//! Circuits, rewrites and the integer view, each against the evaluator on every input of small widths.
+
+use base::{Budget, Int, Lit};
+use eval::Operand;
+use sat::Outcome;
+use term::{Model, Op, Sort, TermId, Value};
+
+use super::blast::Blaster;
+use super::{Preference, width};
+use crate::context::Context;
+use crate::rewrite::{Memo, Rewriter, Source};
+use crate::search::Encoder;
+use crate::valuation::{Leaf, Valuation};
+use crate::{Options, Verdict};
+
+const SAME_WIDTH: [Op; 16] = [
+    Op::BvAnd,
+    Op::BvOr,
+    Op::BvXor,
+    Op::BvAdd,
+    Op::BvSub,
+    Op::BvMul,
+    Op::BvUdiv,
+    Op::BvUrem,
+    Op::BvSdiv,
+    Op::BvSrem,
+    Op::BvSmod,
+    Op::BvShl,
+    Op::BvLshr,
+    Op::BvAshr,
+    Op::BvNot,
+    Op::BvNeg,
+];
+const PREDICATES: [Op; 3] = [Op::Eq, Op::BvUlt, Op::BvSlt];
+
+fn unknowns(rw: &mut Rewriter, bits: u32) -> [TermId; 2] {
+    ["x", "y"].map(|name| rw.terms.constant(name, Sort::BitVec(bits)))
+}
+
+/// The application as it stands, without the second argument if `op` takes one.
+fn raw(rw: &mut Rewriter, op: Op, args: [TermId; 2]) -> TermId {
+    let is_unary =
+        matches!(op, Op::BvNot | Op::BvNeg | Op::BvExtract(..) | Op::BvZeroExtend(_) | Op::BvSignExtend(_));
+    rw.terms.app(op, &args[..if is_unary { 1 } else { 2 }])
+}
+
+/// Every operator on two unknowns, on one twice, and on an unknown and each constant.
+fn applications(rw: &mut Rewriter, [x, y]: [TermId; 2]) -> Vec<TermId> {
+    let bits = width(&rw.terms, x);
+    let mut pairs = vec![[x, y], [x, x]];
+    for value in 0..1 << bits {
+        let constant = rw.terms.bit_vector(&Int::small(value), bits);
+        pairs.extend([[x, constant], [constant, y]]);
+    }
+    let extracts = (0..bits).flat_map(|high| (0..=high).map(move |low| Op::BvExtract(high, low)));
+    let resizing = [Op::BvConcat, Op::BvZeroExtend(2), Op::BvSignExtend(2)];
+    let ops = SAME_WIDTH.into_iter().chain(PREDICATES).chain(resizing).chain(extracts);
+    let mut terms: Vec<TermId> = ops
+        .flat_map(|op| pairs.iter().map(move |&args| (op, args)))
+        .map(|(op, args)| raw(rw, op, args))
+        .collect();
+    terms.sort_unstable();
+    terms.dedup();
+    terms
+}
+
+fn assignments(bits: u32) -> impl Iterator<Item = [i64; 2]> {
+    (0..1 << bits).flat_map(move |x| (0..1 << bits).map(move |y| [x, y]))
+}
+
+/// The values of `terms` as numbers.
+fn evaluate(rw: &mut Rewriter, terms: &[TermId], unknowns: [TermId; 2], values: [i64; 2]) -> Vec<Int> {
+    let (model, budget) = (Model::default(), Budget::unlimited());
+    let mut valuation = Valuation::new(&model, &budget);
+    let leaf = |rw: &mut Rewriter, term| match unknowns.iter().position(|&unknown| unknown == term) {
+        Some(at) => Leaf::Value(Value::Bv(values[at].into(), width(&rw.terms, term))),
+        None => Leaf::Compute,
+    };
+    let number = |&term: &TermId| match valuation.value(rw, term, leaf) {
+        Ok(Operand::Value(Value::Bv(number, _) | Value::Int(number))) => number,
+        Ok(Operand::Value(Value::Bool(holds))) => u32::from(holds).into(),
+        _ => panic!("{} has no number as its value", rw.terms.display(term)),
+    };
+    terms.iter().map(number).collect()
+}
+
+fn random_term(rw: &mut Rewriter, rng: &mut fastrand::Rng, leaves: [TermId; 2], depth: u32) -> TermId {
+    let bits = width(&rw.terms, leaves[0]);
+    if depth == 0 || rng.u8(..8) == 0 {
+        let constant = rw.terms.bit_vector(&rng.i64(0..1 << bits).into(), bits);
+        return [leaves[0], leaves[1], constant][rng.usize(..3)];
+    }
+    let args = [depth - 1, rng.u32(..depth)].map(|depth| random_term(rw, rng, leaves, depth));
+    match rng.u8(..8) {
+        0 => {
+            let condition = raw(rw, PREDICATES[rng.usize(..3)], args);
+            rw.terms.app(Op::Ite, &[condition, args[1], leaves[rng.usize(..2)]])
+        }
+        1 | 2 => {
+            let wide =
+                raw(rw, [Op::BvConcat, Op::BvZeroExtend(bits), Op::BvSignExtend(bits)][rng.usize(..3)], args);
+            let low = rng.u32(..=bits);
+            rw.terms.app(Op::BvExtract(low + bits - 1, low), &[wide])
+        }
+        3 | 4 => raw(rw, [Op::BvAdd, Op::BvSub, Op::BvMul][rng.usize(..3)], args),
+        _ => raw(rw, SAME_WIDTH[rng.usize(..SAME_WIDTH.len())], args),
+    }
+}
+
+fn random_atom(rw: &mut Rewriter, rng: &mut fastrand::Rng, leaves: [TermId; 2]) -> TermId {
+    let sides = [3, 2].map(|depth| random_term(rw, rng, leaves, depth));
+    raw(rw, PREDICATES[rng.usize(..3)], sides)
+}
+
+#[test]
+fn circuits_compute_their_operators() {
+    for bits in 1..=5 {
+        let (mut rw, mut encoder, mut blaster) =
+            (Rewriter::default(), Encoder::default(), Blaster::default());
+        let (inputs, budget) = (unknowns(&mut rw, bits), Budget::unlimited());
+        let terms = applications(&mut rw, inputs);
+        terms.iter().for_each(|&term| _ = blaster.blast(&mut encoder, &mut rw, term, &budget).unwrap());
+        for values in assignments(bits) {
+            let mut assumed: Vec<Lit> = Vec::new();
+            for (input, value) in inputs.into_iter().zip(values) {
+                let lits = blaster.bits(input).unwrap().iter().enumerate();
+                assumed.extend(lits.map(|(at, &lit)| if value >> at & 1 == 1 { lit } else { !lit }));
+            }
+            assert_eq!(encoder.sat.solve(&mut encoder.theories, &assumed, &budget), Ok(Outcome::Justified));
+            for (&term, right) in terms.iter().zip(evaluate(&mut rw, &terms, inputs, values)) {
+                assert_eq!(
+                    blaster.value(&encoder.sat, term),
+                    Some(right),
+                    "{} at {values:?}",
+                    rw.terms.display(term)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn rewrites_and_integer_views_keep_values() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for bits in 1..=4 {
+        let (mut input, mut rw) = (Rewriter::default(), Rewriter::default());
+        let inputs = unknowns(&mut input, bits);
+        let mut originals = applications(&mut input, inputs);
+        originals.extend((0..500).map(|_| random_atom(&mut input, &mut rng, inputs)));
+        for _ in 0..500 {
+            let term = random_term(&mut input, &mut rng, inputs, 3);
+            originals.extend([term, input.terms.app(Op::SbvToInt, &[term])]);
+        }
+        let (mut symbols, mut memo, budget) = (Default::default(), Memo::default(), Budget::unlimited());
+        let source = &mut Source::Input(&input.terms, &mut symbols);
+        let mut import = |term| rw.rewrite(term, source, &mut memo, &budget).unwrap();
+        let own_inputs = inputs.map(&mut import);
+        let rewritten: Vec<TermId> = originals.iter().copied().map(import).collect();
+        let translate = |&term: &TermId| match rw.terms.sort(term) {
+            Sort::BitVec(_) => rw.integer_value(Op::UbvToInt, term),
+            _ if super::is_atom(&rw.terms, term) => rw.integer_atom(term),
+            _ => term,
+        };
+        let translated: Vec<TermId> = rewritten.iter().map(translate).collect();
+        for values in assignments(bits) {
+            let right = evaluate(&mut input, &originals, inputs, values);
+            for terms in [&rewritten, &translated] {
+                for (at, value) in evaluate(&mut rw, terms, own_inputs, values).iter().enumerate() {
+                    let (original, result) =
+                        (input.terms.display(originals[at]), rw.terms.display(terms[at]));
+                    assert_eq!(*value, right[at], "{original} became {result}, at {values:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn every_preference_gives_the_verdict_of_enumeration() {
+    let (mut rng, options, budget) = (fastrand::Rng::with_seed(2), Options::default(), Budget::unlimited());
+    let mut refuted = 0;
+    for _ in 0..500 {
+        let mut input = Rewriter::default();
+        let inputs = unknowns(&mut input, 3);
+        let mut formulas =
+            vec![random_atom(&mut input, &mut rng, inputs), random_atom(&mut input, &mut rng, inputs)];
+        if rng.bool() {
+            let [a, b] = [Op::UbvToInt, Op::SbvToInt].map(|op| {
+                let term = random_term(&mut input, &mut rng, inputs, 2);
+                input.terms.app(op, &[term])
+            });
+            let sum = input.terms.app(Op::Add, &[a, b]);
+            let wrapped = input.terms.app(Op::IntToBv(3), &[sum]);
+            formulas.extend([
+                input.terms.app(Op::Le, &[a, b]),
+                random_atom(&mut input, &mut rng, [inputs[0], wrapped]),
+            ]);
+        }
+        let all = input.terms.app(Op::And, &formulas);
+        let has_model = assignments(3).any(|values| evaluate(&mut input, &[all], inputs, values)[0] == 1);
+        refuted += usize::from(!has_model);
+        for preference in [Preference::Natural, Preference::Integers, Preference::Bits] {
+            let mut context = Context::default();
+            context.rw.words.preference = preference;
+            context.load(&input.terms, &[vec![all]], Some(&[]), &options, &budget).unwrap();
+            let is_right = match context.solve(&input.terms, &[], &options, &budget).unwrap() {
+                Verdict::Sat(mut model) => {
+                    crate::certify::certify(&input.terms, &[all], &mut model, &budget).is_ok()
+                }
+                verdict => matches!(verdict, Verdict::Unsat(_)) && !has_model,
+            };
+            assert!(is_right, "{}", input.terms.display(all));
+        }
+    }
+    assert!((100..400).contains(&refuted), "{refuted} of the queries have no model");
+}
