@@ -162,7 +162,7 @@ impl<'a> Source<'a> {
         Ok(())
     }
 
-    /// The text of the current command, however malformed, with the space before it.
+    /// The text of the current command, however malformed.
     pub(crate) fn command_text(&self, escaped_quotes: bool) -> &[u8] {
         let rest = &self.text[self.start..];
         &rest[..Framer::default().length(rest, escaped_quotes).unwrap_or(rest.len())]

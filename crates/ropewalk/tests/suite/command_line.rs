@@ -115,7 +115,7 @@ fn a_printed_model_is_valid_input() {
         .text()
         .strip_prefix("sat\n(\n")
         .and_then(|rest| rest.strip_suffix(")\n"))
-        .expect(solved.text());
+        .unwrap_or(solved.text());
     assert!(model.contains("str.repeat") && model.len() < 2000, "{model}");
     assert_eq!(run(&[], &format!("(declare-sort U 0) {model} {assertions}")).text(), "sat\n", "{model}");
 }

@@ -31,23 +31,23 @@ pub(super) fn unknown<'a>(
 }
 
 impl Parser<'_> {
-    /// The command and its offset, or `None` if there is only space.
-    pub(super) fn command(&mut self) -> Result<Option<(usize, Command)>> {
-        let first = self.lexer.skip_space()?;
-        let start = self.lexer.offset;
-        match first {
+    /// The command, or `None` if there is only space.
+    pub(super) fn command(&mut self) -> Result<Option<Command>> {
+        let first = self.lexer.skip_space();
+        self.start = self.lexer.offset;
+        match first? {
             None => return Ok(None),
             Some(b'(') => self.lexer.offset += 1,
             Some(b')') => {
                 self.may_assert = false;
-                return Err(fault(start, "this ')' closes nothing"));
+                return Err(fault(self.start, "this ')' closes nothing"));
             }
-            Some(_) => return Err(fault(start, "expected '(' and a command")),
+            Some(_) => return Err(fault(self.start, "expected '(' and a command")),
         }
         let name = self.lexer.expect(Kind::Word, "a command")?;
         let command = self.arguments(name)?;
         self.lexer.close("')' to end the command")?;
-        Ok(Some((start, command)))
+        Ok(Some(command))
     }
 
     fn arguments(&mut self, token: Token) -> Result<Command> {

@@ -98,6 +98,8 @@ struct Parser<'a> {
     lexer: Lexer<'a>,
     terms: &'a mut Terms,
     reader: &'a mut Reader,
+    /// Where the command starts, after any space.
+    start: usize,
     /// False once the command is known to be something other than an assertion.
     may_assert: bool,
     /// The last term to get a label, and the label.
@@ -124,17 +126,20 @@ impl Reader {
             };
             let (scope, mark) = (self.scope(), terms.mark());
             let lexer = Lexer::new(text, escaped_quotes);
-            let mut parser = Parser { lexer, terms, reader: self, may_assert: true, labelled: None };
+            let mut parser =
+                Parser { lexer, terms, reader: self, start: 0, may_assert: true, labelled: None };
             let outcome = parser.command();
-            let (length, may_assert) = (parser.lexer.offset, parser.may_assert);
+            let (start, length, may_assert) = (parser.start, parser.lexer.offset, parser.may_assert);
             match outcome {
                 Ok(None) => source.consume(length),
-                Ok(Some((start, command))) => {
+                Ok(Some(command)) => {
                     self.command_offset = source.offset() + start;
                     source.consume(length);
                     return Some(Ok(command));
                 }
-                Err(fault) => {
+                Err(mut fault) => {
+                    source.consume(start);
+                    fault.offset = fault.offset.saturating_sub(start);
                     self.restore(scope);
                     self.locals.truncate(0);
                     self.stacks = terms::Stacks::default();

@@ -61,3 +61,8 @@ fn binary_input_gets_one_error() {
     let junk: Vec<u8> = b"\x7fELF".iter().copied().chain((0..=255).cycle().take(4000)).collect();
     assert_eq!(transcript(junk).len(), 1);
 }
+
+#[test]
+fn a_mistake_after_a_byte_order_mark_is_reported_once() {
+    assert_eq!(transcript("\u{FEFF}(assert oops)"), ["line 1 column 9: unknown symbol 'oops'"]);
+}
