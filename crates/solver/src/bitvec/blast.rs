@@ -6,7 +6,7 @@ use std::iter::repeat;
 
 use base::{Budget, Int, Lit, Map, Stop};
 use sat::Sat;
-use term::{Op, TermId};
+use term::{Op, TermId, Terms};
 
 use super::circuits::Bits;
 use super::gates::{Circuit, Gate};
@@ -62,7 +62,8 @@ impl Blaster {
                 pending.pop();
                 continue;
             }
-            pending.extend(operands(&rw.terms, term).filter(|operand| !self.bits.contains_key(operand)));
+            let parts = parts(&rw.terms, term);
+            pending.extend(parts.iter().filter(|part| !self.bits.contains_key(part)));
             if pending.len() > waiting {
                 continue;
             }
@@ -88,10 +89,24 @@ impl Blaster {
                     let condition = circuit.encoder.literal(rw, condition);
                     circuit.select(condition, &self.bits[&then], &self.bits[&otherwise])?
                 }
+                (Op::BvConcat, _) => parts.iter().flat_map(|part| &self.bits[part]).copied().collect(),
                 (op, args) => circuit.apply(op, &self.bits[&args[0]], &self.bits[&args[args.len() - 1]])?,
             };
             self.bits.insert(term, bits);
         }
         Ok(self.bits[&root][0])
     }
+}
+
+/// The terms that the circuit of `term` reads. A concatenation is taken through its whole nest, from the
+/// lowest part up, as bits for each level would take quadratic space.
+fn parts(terms: &Terms, term: TermId) -> Vec<TermId> {
+    if terms.op(term) != Op::BvConcat {
+        return operands(terms, term).collect();
+    }
+    let (mut pending, mut parts) = (vec![term], Vec::new());
+    while let Some(part) = pending.pop() {
+        if terms.op(part) == Op::BvConcat { pending.extend(terms.args(part)) } else { parts.push(part) }
+    }
+    parts
 }

@@ -42,7 +42,6 @@ impl Circuit<'_> {
             Op::BvUrem => self.divide(a, b)?.1,
             Op::BvSdiv | Op::BvSrem | Op::BvSmod => self.divide_signed(op, a, b)?,
             Op::BvShl | Op::BvLshr | Op::BvAshr => self.shift(op, a, b)?,
-            Op::BvConcat => [b, a].concat(),
             Op::BvExtract(high, low) => a[low as usize..=high as usize].to_vec(),
             Op::BvZeroExtend(bits) => a.iter().copied().chain(repeat_n(self.zero, bits as usize)).collect(),
             Op::BvSignExtend(bits) => a.iter().copied().chain(repeat_n(sign(a), bits as usize)).collect(),
