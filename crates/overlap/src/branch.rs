@@ -123,15 +123,21 @@ impl Split<'_> {
         self.bounds.range(unknown).contains(&0)
     }
 
-    /// `x·… = y·…`: one of them is empty, or starts with the other.
+    /// `x·… = y·…`: the shorter is empty, or the longer starts with it.
     fn variables(&mut self, x: Unknown, y: Unknown) -> Result<(), Stop> {
-        for (x, y) in [(x, y), (y, x)] {
-            if self.may_vanish(x) {
-                self.case(ENDING, |_| vec![Step::Assign(x, Vec::new())])?;
+        let may_exceed = |(x, y): &(Unknown, Unknown)| {
+            self.bounds.allows(Sum::unknown(*x).minus(&Sum::unknown(*y)).plus(-1))
+        };
+        let mut orders: Vec<_> = [(x, y), (y, x)].into_iter().filter(may_exceed).collect();
+        // Either order covers equal lengths.
+        if orders.is_empty() {
+            orders.push((x, y));
+        }
+        for (long, short) in orders {
+            if self.may_vanish(short) {
+                self.case(ENDING, |_| vec![Step::Assign(short, Vec::new())])?;
             }
-            if self.bounds.allows(Sum::unknown(x).minus(&Sum::unknown(y))) {
-                self.case(CONTINUING, |_| vec![Step::Assign(x, vec![Token::Var(y), Token::Var(x)])])?;
-            }
+            self.case(CONTINUING, |_| vec![Step::Assign(long, vec![Token::Var(short), Token::Var(long)])])?;
         }
         Ok(())
     }

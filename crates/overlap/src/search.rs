@@ -62,12 +62,13 @@ impl Search {
         let is_small =
             |fact: &Fact| !matches!(fact, Fact::Linear(row) if row.sum.constant.bit_len() > SMALL_BITS);
         let is_linear = |fact: &Fact| matches!(fact, Fact::Linear(_));
-        let plan: [(Aim, &dyn Fn(&Fact) -> bool); 7] = [
+        let plan: [(Aim, &dyn Fn(&Fact) -> bool); 8] = [
             (Aim::Solve, &|_| true),
             (Aim::Guess, &|_| true),
             (Aim::Solve, &is_linear),
             (Aim::Refute, &|_| false),
             (Aim::Refute, &|fact| is_small(fact) && !matches!(fact, Fact::Distinct(..) | Fact::Absent(..))),
+            (Aim::Refute, &|fact| is_small(fact) && !matches!(fact, Fact::Absent(..) | Fact::Member(..))),
             (Aim::Refute, &|fact| matches!(fact, Fact::Member(..))),
             (Aim::Refute, &|fact| matches!(fact, Fact::Distinct(..) | Fact::Absent(..))),
         ];

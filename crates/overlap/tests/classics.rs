@@ -62,6 +62,8 @@ fn refutes_what_splitting_never_finishes() {
         "XY=YX XYY!YYX",
         "XXY=YXX XY!YX",
         "XY=YX X~Y X!Y",
+        "XP=UUXVV UXV=WQ W~X W!X",
+        "PX=VVXUU VXU=QW W~X W!X",
         "XXaaaXXaabaabY=aaXaaYaYabZZbaa",
     ] {
         assert!(is_refuted(problem(text)), "{text}");

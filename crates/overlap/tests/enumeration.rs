@@ -67,6 +67,20 @@ fn problem(rng: &mut Rng) -> Problem {
         let (left, right) = sides(rng, variables);
         facts.push(Fact::Equal(left, right));
     }
+    if variables > 1 && rng.u8(..4) == 0 {
+        // The last variable only ends equations, as the rest beside a window does.
+        let (affix, period) = (word(rng, variables - 1), word(rng, variables - 1));
+        let affix = &affix[..affix.len().min(2)];
+        let text = [&period[..period.len().min(2)].repeat(rng.usize(1..3)), affix, &period[..rng.usize(..2)]]
+            .concat();
+        let mut sides = [[affix, &[Symbol::Var(variables - 1)]].concat(), text];
+        if rng.bool() {
+            sides.iter_mut().for_each(|side| side.reverse());
+        }
+        let [left, right] = sides;
+        facts = vec![Fact::Equal(left, right.clone())];
+        facts.extend(rng.bool().then(|| Fact::Equal(word(rng, variables - 1), right)));
+    }
     (0..rng.u8(..4)).for_each(|_| facts.push(side_condition(rng, variables)));
     Problem { variables, facts }
 }

@@ -3,6 +3,7 @@
 //! No rule loses a solution, or makes one larger in the order that `graph` relies on.
 
 mod absence;
+mod affix;
 mod commute;
 mod cut;
 mod letters;
@@ -67,6 +68,9 @@ impl Simplifier<'_> {
             self.tables.automata.add_least_lengths(self.system, &mut rows, self.budget)?;
             let Some(bounds) = Bounds::of(&rows, self.budget)? else { return Ok(Status::Refuted) };
             if self.fix_unknowns(&bounds)? || self.cut_by_lengths(&bounds)? {
+                continue;
+            }
+            if self.shorten_affix(&bounds)? || self.join_equations(&bounds)? {
                 continue;
             }
             match count_letters(&mut self.system.equations, &self.tables.roots, self.budget)? {

@@ -50,12 +50,14 @@ impl Lowered {
             unlinked: Vec::new(),
         };
         lowering.equations()?;
+        // `p·u = v` reaches the search as "`u` is a window of `v`", and still counts as written.
+        lowering.link(|rw, base| rw.terms.op(base) == Op::Concat)?;
         if must_overlap && overlap::overlapping(&lowering.out.problem, budget)?.is_empty() {
             return Ok(None);
         }
         lowering.side_conditions()?;
         lowering.arithmetic()?;
-        lowering.link()?;
+        lowering.link(|_, _| true)?;
         let lowered = lowering.out;
         Ok(lowered.problem.facts.iter().any(|fact| matches!(fact, Fact::Equal(..))).then_some(lowered))
     }
@@ -140,11 +142,16 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// Ties each window and read that starts within its base to the base.
-    fn link(&mut self) -> Result<(), Stop> {
+    /// Ties each window and read that starts within its base to the base, if that `is_wanted`.
+    fn link(&mut self, is_wanted: impl Fn(&Rewriter, TermId) -> bool) -> Result<(), Stop> {
+        let mut unwanted = Vec::new();
         while let Some(part) = self.unlinked.pop() {
-            self.budget.charge(64)?;
             let (args, variable) = (self.rw.args(part), self.variable(part));
+            if !is_wanted(self.rw, args[0]) {
+                unwanted.push(part);
+                continue;
+            }
+            self.budget.charge(64)?;
             let start = self.rw.linear(args[1]);
             let room = self.rw.length(args[0]) - &start;
             let rest = &room - &self.out.lengths[variable as usize];
@@ -167,6 +174,7 @@ impl Lowering<'_> {
                 self.require_length(variable, Vec::new());
             }
         }
+        self.unlinked = unwanted;
         Ok(())
     }
 
@@ -202,8 +210,11 @@ impl Lowering<'_> {
         let listed = self.budget.turn(AUTOMATON_TICKS, || automaton(self.rw, language, self.budget))?;
         let Some(automaton) = listed.flatten() else { return Ok(false) };
         let (word, premise) = (self.word(subject)?, self.rw.signed(atom, holds));
-        self.add(Fact::Member(word, Arc::new(automaton)), [premise]);
-        Ok(true)
+        let has_marker = word.iter().any(|symbol| matches!(symbol, Symbol::Char(c) if *c > MAX_CHAR));
+        if !has_marker {
+            self.add(Fact::Member(word, Arc::new(automaton)), [premise]);
+        }
+        Ok(!has_marker)
     }
 
     fn arithmetic(&mut self) -> Result<(), Stop> {

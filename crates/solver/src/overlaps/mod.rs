@@ -16,11 +16,12 @@ use crate::rule::{Lemma, Rule};
 use crate::search::{Candidate, Findings};
 use crate::witness::Role;
 
-/// The first turn, which is about a millisecond. Each turn that refutes nothing doubles the next.
+/// The first turn, which is about a millisecond. One that ends with a hint or unfinished doubles the next.
 const FIRST_TURN: u64 = 30_000;
-/// Failed rounds before the first turn, unless the equations overlap as they are written. Windows overlap
+/// How long the first turn waits, unless the equations overlap as they are written. Windows overlap
 /// all the time, and reasoning by positions settles most of that sooner.
-const PATIENCE: u64 = 24;
+const PATIENT_ROUNDS: u64 = 24;
+const PATIENT_TICKS: u64 = 500_000;
 /// From this length on, a turn is cheaper than explaining one clash.
 const LONG_EQUATION: i64 = 500;
 /// How many unfinished searches are kept, for a search that comes back to the same facts.
@@ -32,19 +33,36 @@ const MOST_PREMISES: usize = 4;
 pub struct Overlaps {
     /// The newest is last. A search speaks of no terms, so it stays valid whatever becomes of them.
     searches: Vec<Search>,
-    may_anticipate: bool,
+    schedule: Option<Schedule>,
+}
+
+/// When turns are due in the current query. Ticks are readings of its budget.
+#[derive(Default)]
+struct Schedule {
     failed_rounds: u64,
-    next_round: u64,
-    turn: u64,
-    /// The budget's reading at which the next turn is earned.
+    first_tick: u64,
+    last_turn_end: u64,
     next_tick: u64,
+    least_turn: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Refuted,
+    Hinted,
+    Unfinished,
+    Nothing,
 }
 
 impl Overlaps {
-    pub fn start_query(&mut self, is_on: bool) {
-        self.may_anticipate = is_on;
-        let first_round = if is_on { 1 } else { u64::MAX };
-        (self.failed_rounds, self.next_round, self.turn, self.next_tick) = (0, first_round, FIRST_TURN, 0);
+    pub fn start_query(&mut self, is_on: bool, budget: &Budget) {
+        let now = budget.spent();
+        self.schedule = is_on.then(|| Schedule {
+            first_tick: now,
+            last_turn_end: now,
+            least_turn: FIRST_TURN,
+            ..Schedule::default()
+        });
     }
 
     /// Takes a turn at a query's first candidate if that is long, as explaining a clash in an overlap takes
@@ -60,10 +78,14 @@ impl Overlaps {
             let side = rw.terms.args(equation)[0];
             candidate.length(rw, side) > LONG_EQUATION
         };
-        if !std::mem::take(&mut self.may_anticipate) || !candidate.facts.equations.iter().any(is_long) {
+        let is_first = self
+            .schedule
+            .as_ref()
+            .is_some_and(|schedule| schedule.failed_rounds == 0 && schedule.next_tick == 0);
+        if !is_first || !candidate.facts.equations.iter().any(is_long) {
             return Ok(false);
         }
-        Ok(self.take_turn(rw, candidate, findings, budget)? || !findings.hints.is_empty())
+        Ok(matches!(self.take_turn(rw, candidate, findings, budget)?, Outcome::Refuted | Outcome::Hinted))
     }
 
     /// Takes a turn, if one is due, at a candidate whose strings could not be built.
@@ -74,67 +96,95 @@ impl Overlaps {
         findings: &mut Findings,
         budget: &Budget,
     ) -> Result<(), Stop> {
-        self.failed_rounds += 1;
-        if self.failed_rounds < self.next_round || budget.spent() < self.next_tick {
-            return Ok(());
-        }
-        let start = budget.spent();
-        let is_refuted = self.take_turn(rw, candidate, findings, budget)?;
-        let cost = budget.spent() - start;
-        self.next_tick = budget.spent() + if is_refuted { cost / 2 } else { 2 * cost };
-        if !is_refuted {
-            // A hint takes the search some rounds to try.
-            let pause =
-                if findings.hints.is_empty() { self.failed_rounds / 4 } else { self.failed_rounds + 2 };
-            self.next_round = self.failed_rounds + pause;
-        }
-        Ok(())
+        self.schedule.iter_mut().for_each(|schedule| schedule.failed_rounds += 1);
+        self.take_turn(rw, candidate, findings, budget).map(drop)
     }
 
-    /// Returns whether the candidate's facts were refuted.
     fn take_turn(
         &mut self,
         rw: &mut Rewriter,
         candidate: &Candidate,
         findings: &mut Findings,
         budget: &Budget,
-    ) -> Result<bool, Stop> {
-        let must_overlap = self.failed_rounds < PATIENCE;
+    ) -> Result<Outcome, Stop> {
+        let start = budget.spent();
+        let Some(schedule) = self.schedule.as_mut().filter(|schedule| start >= schedule.next_tick) else {
+            return Ok(Outcome::Nothing);
+        };
+        let is_patient =
+            schedule.failed_rounds < PATIENT_ROUNDS && start - schedule.first_tick < PATIENT_TICKS;
+        let turn = schedule.least_turn.max((start - schedule.last_turn_end) / 2);
         let mut lowered = None;
-        let answer = budget.turn(self.turn, || {
-            let Some(facts) = Lowered::new(rw, candidate, must_overlap, budget)? else {
-                return Ok(Answer::Exhausted);
-            };
-            self.search_for(lowered.insert(facts)).advance(budget)
+        let answer = budget.turn(turn, || match Lowered::new(rw, candidate, is_patient, budget)? {
+            Some(facts) => search_for(&mut self.searches, lowered.insert(facts)).advance(budget),
+            None => Ok(Answer::Exhausted),
         })?;
-        match (answer, lowered) {
-            (None, _) => self.turn = self.turn.saturating_mul(2),
-            (Some(Answer::Refuted(used)), Some(lowered)) => {
-                let is_settled = |&premise: &TermId| candidate.is_settled(rw, premise);
-                let is_free = |fact: usize| lowered.premises[fact].iter().all(is_settled);
-                let used = overlap::shrink(&lowered.problem, used, is_free, self.turn, budget)?;
-                findings.add(Lemma::new(Rule::OverlapConflict, lowered.premises_of(&used), TermId::FALSE));
-                return Ok(true);
+        let outcome = match (answer, lowered) {
+            (Some(answer), Some(lowered)) => {
+                conclude(rw, candidate, &lowered, answer, turn, findings, budget)?
             }
-            (Some(Answer::Hint(case)), Some(lowered)) => findings.hints.push(hint(rw, &lowered, &case)),
-            (Some(Answer::Lengths(used, cases)), Some(lowered)) if used.len() <= MOST_PREMISES => {
-                let cases: Vec<_> = cases.iter().map(|case| condition(rw, &lowered, case)).collect();
-                findings.add(Lemma::new(Rule::OverlapLengths, lowered.premises_of(&used), rw.or(cases)));
-            }
-            _ => {}
-        }
-        Ok(false)
+            (Some(_), None) => Outcome::Nothing,
+            (None, _) => Outcome::Unfinished,
+        };
+        schedule.record(outcome, start, budget.spent());
+        Ok(outcome)
     }
+}
 
-    fn search_for(&mut self, lowered: &Lowered) -> &mut Search {
-        let known = self.searches.iter().position(|search| *search.problem() == lowered.problem);
-        let search =
-            known.map_or_else(|| Search::new(lowered.problem.clone()), |at| self.searches.remove(at));
-        if self.searches.len() == KEPT_SEARCHES {
-            self.searches.remove(0);
+impl Schedule {
+    fn record(&mut self, outcome: Outcome, start: u64, end: u64) {
+        let cost = end - start;
+        if matches!(outcome, Outcome::Hinted | Outcome::Unfinished) {
+            self.least_turn = self.least_turn.saturating_mul(2);
         }
-        self.searches.push_mut(search)
+        // What the rest of the search gets before the next turn.
+        let pause = match outcome {
+            Outcome::Refuted => cost / 2,
+            Outcome::Hinted | Outcome::Unfinished => self.least_turn / 2,
+            Outcome::Nothing => 8 * cost,
+        };
+        (self.last_turn_end, self.next_tick) = (end, end.saturating_add(pause));
     }
+}
+
+fn search_for<'s>(searches: &'s mut Vec<Search>, lowered: &Lowered) -> &'s mut Search {
+    let known = searches.iter().position(|search| *search.problem() == lowered.problem);
+    let search = known.map_or_else(|| Search::new(lowered.problem.clone()), |at| searches.remove(at));
+    if searches.len() == KEPT_SEARCHES {
+        searches.remove(0);
+    }
+    searches.push_mut(search)
+}
+
+/// Puts an answer in the search's terms. Making a conflict smaller may take another `turn`.
+fn conclude(
+    rw: &mut Rewriter,
+    candidate: &Candidate,
+    lowered: &Lowered,
+    answer: Answer,
+    turn: u64,
+    findings: &mut Findings,
+    budget: &Budget,
+) -> Result<Outcome, Stop> {
+    Ok(match answer {
+        Answer::Refuted(used) => {
+            let is_settled = |&premise: &TermId| candidate.is_settled(rw, premise);
+            let is_free = |fact: usize| lowered.premises[fact].iter().all(is_settled);
+            let used = overlap::shrink(&lowered.problem, used, is_free, turn, budget)?;
+            findings.add(Lemma::new(Rule::OverlapConflict, lowered.premises_of(&used), TermId::FALSE));
+            Outcome::Refuted
+        }
+        Answer::Hint(case) => {
+            findings.hints.push(hint(rw, lowered, &case));
+            Outcome::Hinted
+        }
+        Answer::Lengths(used, cases) if used.len() <= MOST_PREMISES => {
+            let cases: Vec<_> = cases.iter().map(|case| condition(rw, lowered, case)).collect();
+            findings.add(Lemma::new(Rule::OverlapLengths, lowered.premises_of(&used), rw.or(cases)));
+            Outcome::Nothing
+        }
+        Answer::Lengths(..) | Answer::Exhausted => Outcome::Nothing,
+    })
 }
 
 /// The part of `sum` that is about lengths, and the terms of its fresh unknowns.

@@ -126,7 +126,7 @@ impl Engine {
         self.encoder.sat.backtrack_to_root(&mut self.encoder.theories);
         self.encoder.flush(rw, budget)?;
         self.encoder.first_learned = self.encoder.meanings.len();
-        self.overlaps.start_query(options.overlaps);
+        self.overlaps.start_query(options.overlaps, budget);
         self.conversions.start_query();
         self.products.start_query();
         loop {
