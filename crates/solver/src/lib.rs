@@ -2,14 +2,13 @@
 
 mod audit;
 mod bitvec;
-mod certify;
-mod context;
 mod convert;
 mod define;
 mod javascript;
 mod linear;
 mod options;
 mod overlaps;
+mod pipeline;
 mod preprocess;
 mod products;
 mod refine;
@@ -27,18 +26,13 @@ use base::Budget;
 use eval::Error;
 use term::{Mark, Model, TermId, Terms};
 
-use crate::context::Context;
 pub use crate::options::{Options, SWITCHES, Switch};
+use crate::pipeline::{Context, Incremental, Scratch};
 use crate::rule::Rule;
+use crate::search::Engine;
 
 /// The incremental search gets this long before a query is also tried from scratch, fully preprocessed.
 const INCREMENTAL_TICKS: u64 = 4_000_000;
-/// The incremental search starts afresh once it holds this many terms, and `GARBAGE_RATIO` times as many as
-/// after its first query. Most are then left over from closed scopes.
-const GARBAGE_TERMS: usize = 2_000;
-const GARBAGE_RATIO: usize = 4;
-/// This many gates of a circuit slow the search down about as much as one term.
-const GATES_PER_TERM: usize = 4;
 
 /// The answer to one query.
 #[derive(Debug)]
@@ -57,11 +51,10 @@ pub struct Solver {
     /// fails gives `Unknown`, with a reason that starts with "model check failed".
     pub audit: bool,
     scopes: Vec<Vec<TermId>>,
-    /// What earlier queries left, and how many terms it had after the first of them.
-    incremental: Option<(Box<Context>, usize)>,
+    incremental: Option<Box<Incremental>>,
     has_checked: bool,
-    /// The newest search from scratch. It is freed late, as most processes end first.
-    finished: Option<Box<Context>>,
+    /// The newest query from scratch. It is freed late, as most processes end first.
+    finished: Option<Box<Scratch>>,
     /// The counters of the contexts that are gone.
     counters: BTreeMap<String, u64>,
 }
@@ -88,15 +81,15 @@ impl Solver {
     /// Drops the newest scope.
     pub fn pop(&mut self) {
         self.scopes.truncate(self.scopes.len().max(2) - 1);
-        if let Some((context, _)) = &mut self.incremental {
-            context.truncate(self.scopes.len());
+        if let Some(incremental) = &mut self.incremental {
+            incremental.truncate(self.scopes.len());
         }
     }
 
     /// Must be called when the caller truncates its store to `mark`, after popping what used those terms.
     pub fn forget(&mut self, mark: Mark) {
-        if let Some((context, _)) = &mut self.incremental {
-            context.forget(mark);
+        if let Some(incremental) = &mut self.incremental {
+            incremental.context.forget(mark);
         }
     }
 
@@ -108,7 +101,7 @@ impl Solver {
     pub fn check(&mut self, terms: &Terms, assumptions: &[TermId], budget: &Budget) -> Verdict {
         let verdict = self.decide(terms, assumptions, budget).and_then(|mut verdict| {
             if let Verdict::Sat(model) = &mut verdict {
-                certify::certify(terms, &[&self.scopes.concat(), assumptions].concat(), model, budget)?;
+                pipeline::certify(terms, &[&self.scopes.concat(), assumptions].concat(), model, budget)?;
             }
             Ok(verdict)
         });
@@ -117,76 +110,74 @@ impl Solver {
 
     /// A first query is often the only one, so it is solved from scratch, with the stronger preprocessing.
     fn decide(&mut self, terms: &Terms, assumptions: &[TermId], budget: &Budget) -> Result<Verdict, Error> {
-        if std::mem::replace(&mut self.has_checked, true) {
-            let attempt = budget.turn(INCREMENTAL_TICKS, || match self.resume(terms, assumptions, budget) {
-                Err(Error::Stopped(stop)) => Err(stop),
-                result => Ok(result.ok()),
-            });
-            if let Some(verdict) = attempt?.flatten() {
+        if self.options.shortest_model {
+            return self.resume(terms, assumptions, budget);
+        } else if std::mem::replace(&mut self.has_checked, true) {
+            let resume = || pipeline::give_up_apart(self.resume(terms, assumptions, budget));
+            if let Some(Ok(verdict)) = budget.turn(INCREMENTAL_TICKS, resume)? {
                 return Ok(verdict);
             }
         }
-        let last_query = (!self.options.shortest_model).then_some(assumptions);
-        let load = |context: &mut Context| {
-            context.load(terms, &[self.scopes.concat()], last_query, &self.options, budget)
+        let assertions = self.scopes.concat();
+        let load = |preference| {
+            let mut context = Context::new(self.options.trace || self.audit);
+            context.rw.words.preference = preference;
+            Scratch::load(context, terms, &assertions, assumptions, &self.options, budget).map(Box::new)
         };
-        let load_rival = |preference| {
-            let mut rival = self.context();
-            rival.rw.words.preference = preference;
-            load(&mut rival).map(|()| rival)
-        };
-        let solve = |context: &mut Context| context.solve(terms, assumptions, &self.options, budget);
-        let mut context = self.context();
-        let mut verdict =
-            load(&mut context).and_then(|()| bitvec::solve_in_turns(&mut context, load_rival, solve, budget));
-        if let Some(fault) = self.audit.then(|| audit::first_fault(&mut context.rw)).flatten() {
+        let mut scratch = load(bitvec::Preference::Natural)?;
+        let mut verdict = bitvec::solve_in_turns(&mut scratch, load, &self.options, budget);
+        if let Some(fault) = self.audit.then(|| audit::first_fault(&mut scratch.context.rw)).flatten() {
             verdict = Err(Error::Unsupported(format!("model check failed: {fault}")));
         }
-        if let Some(previous) = self.finished.replace(context) {
-            count(&previous, &mut self.counters);
+        if let Some(previous) = self.finished.replace(scratch) {
+            count(&previous.context, previous.engines(), &mut self.counters);
         }
         verdict
     }
 
     fn resume(&mut self, terms: &Terms, assumptions: &[TermId], budget: &Budget) -> Result<Verdict, Error> {
-        let (mut context, first_size) = self.incremental.take().unwrap_or_else(|| (self.context(), 0));
-        let loaded = context.load(terms, &self.scopes, None, &self.options, budget);
-        let is_sound = loaded.is_ok();
-        let verdict = loaded.and_then(|()| context.solve(terms, assumptions, &self.options, budget));
-        let size = context.rw.terms.count() + context.engine.views().gate_count() / GATES_PER_TERM;
-        let first_size = if first_size == 0 { size } else { first_size };
-        if is_sound && size <= GARBAGE_TERMS.max(GARBAGE_RATIO * first_size) {
-            self.incremental = Some((context, first_size));
+        let start = || Box::new(Incremental::new(Context::new(self.options.trace)));
+        let mut incremental = self.incremental.take().unwrap_or_else(start);
+        let verdict = incremental.solve(terms, &self.scopes, assumptions, &self.options, budget);
+        if incremental.is_worn_out() {
+            count(&incremental.context, Some(&incremental.engine), &mut self.counters);
         } else {
-            count(&context, &mut self.counters);
+            self.incremental = Some(incremental);
         }
         verdict
-    }
-
-    fn context(&self) -> Box<Context> {
-        let mut context = Box::<Context>::default();
-        context.rw.journal.steps = (self.options.trace || self.audit).then(Vec::new);
-        context
     }
 
     /// Every counter that is not zero, by name.
     pub fn statistics(&self) -> Vec<(String, u64)> {
         let mut counters = self.counters.clone();
-        let live = self.finished.iter().chain(self.incremental.iter().map(|(context, _)| context));
-        live.for_each(|context| count(context, &mut counters));
+        self.finished.iter().for_each(|last| count(&last.context, last.engines(), &mut counters));
+        self.incremental.iter().for_each(|kept| count(&kept.context, Some(&kept.engine), &mut counters));
         counters.into_iter().collect()
     }
 }
 
 /// The name that the statistics give each rewrite and inference rule.
 pub fn rule_names() -> impl Iterator<Item = String> {
-    Rule::ALL.iter().map(|rule| format!("rule.{rule:?}"))
+    Rule::ALL.iter().copied().map(rule_name)
 }
 
-fn count(context: &Context, counters: &mut BTreeMap<String, u64>) {
-    let rules = rule_names().zip(context.rw.journal.counts).filter(|rule| rule.1 > 0);
-    let search = context.engine.statistics().into_iter().filter(|counter| counter.1 > 0);
-    for (name, count) in rules.chain(search.map(|(name, count)| (name.into(), count))) {
+fn count<'a>(
+    context: &Context,
+    engines: impl IntoIterator<Item = &'a Engine>,
+    counters: &mut BTreeMap<String, u64>,
+) {
+    let rules = Rule::ALL.iter().zip(context.rw.journal.counts).filter(|rule| rule.1 > 0);
+    let searches = context
+        .counters
+        .iter()
+        .map(|(&name, &count)| (name, count))
+        .chain(engines.into_iter().flat_map(Engine::statistics));
+    let searches = searches.filter(|counter| counter.1 > 0).map(|(name, count)| (name.into(), count));
+    for (name, count) in rules.map(|(&rule, count)| (rule_name(rule), count)).chain(searches) {
         *counters.entry(name).or_default() += count;
     }
+}
+
+fn rule_name(rule: Rule) -> String {
+    format!("rule.{rule:?}")
 }

@@ -36,7 +36,7 @@ rules! {
     // Inferences from a candidate model.
     ConstantsClash ReadOfConstant ReadsAgree Mismatch Cardinality AbsentConstant AbsentCharacter AbsentAt
     MembershipConflict MembershipLengths RefuteArrangement UnfoldMembership
-    Congruence EvaluateFunction
+    Congruence SeparateArguments EvaluateFunction
 
     // Overlaps.
     OverlapConflict OverlapLengths

@@ -8,8 +8,8 @@ use eval::Error;
 use term::TermId;
 
 use super::is_word;
-use crate::Verdict;
-use crate::context::Context;
+use crate::pipeline::{Scratch, give_up_apart};
+use crate::{Options, Verdict};
 
 /// The first search has this long to itself, which is enough for most queries.
 const FIRST_TURN: u64 = 500_000;
@@ -28,24 +28,20 @@ pub enum Preference {
     Bits,
 }
 
-/// Runs `solve` on `first`, and on a rival that `load` prepares if that may help. `first` ends up as the
-/// context that answered.
+/// Solves `first`, and a rival that `load` prepares if that may help. `first` ends up as the
+/// one that answered.
 pub fn solve_in_turns(
-    first: &mut Box<Context>,
-    load: impl FnOnce(Preference) -> Result<Box<Context>, Error>,
-    solve: impl Fn(&mut Context) -> Result<Verdict, Error>,
+    first: &mut Box<Scratch>,
+    load: impl FnOnce(Preference) -> Result<Box<Scratch>, Error>,
+    options: &Options,
     budget: &Budget,
 ) -> Result<Verdict, Error> {
-    let terms = &first.rw.terms;
+    let solve = |query: &mut Scratch| query.solve(options, budget);
+    let terms = &first.context.rw.terms;
     if !(0..terms.count()).any(|index| is_word(terms, TermId::new(index))) {
         return solve(first);
     }
-    let turn = |context: &mut Context, ticks| {
-        budget.turn(ticks, || match solve(context) {
-            Err(Error::Stopped(stop)) => Err(stop),
-            result => Ok(result),
-        })
-    };
+    let turn = |query: &mut Scratch, ticks| budget.turn(ticks, || give_up_apart(solve(query)));
     // Encoding may take several turns, and the views are only known after it.
     let mut ticks = FIRST_TURN;
     let preference = loop {
@@ -53,10 +49,11 @@ pub fn solve_in_turns(
             return result;
         }
         ticks = ticks.saturating_mul(2);
-        match first.engine.views() {
-            views if views.has_work() => {}
-            views if let Some(preference) = views.alternative(&first.rw) => break preference,
-            _ => return solve(first),
+        let alternative = first.engines().find_map(|engine| engine.views().alternative(&first.context.rw));
+        if !first.engines().any(|engine| engine.views().has_work())
+            && let Some(preference) = alternative
+        {
+            break preference;
         }
     };
     let mut rival = load(preference)?;

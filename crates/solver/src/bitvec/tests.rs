@@ -7,7 +7,7 @@ use term::{Model, Op, Sort, TermId, Value};
 
 use super::blast::Blaster;
 use super::{Preference, width};
-use crate::context::Context;
+use crate::pipeline::{Context, Scratch, certify};
 use crate::rewrite::{Memo, Rewriter, Source};
 use crate::search::Encoder;
 use crate::valuation::{Leaf, Valuation};
@@ -202,11 +202,9 @@ fn every_preference_gives_the_verdict_of_enumeration() {
         for preference in [Preference::Natural, Preference::Integers, Preference::Bits] {
             let mut context = Context::default();
             context.rw.words.preference = preference;
-            context.load(&input.terms, &[vec![all]], Some(&[]), &options, &budget).unwrap();
-            let is_right = match context.solve(&input.terms, &[], &options, &budget).unwrap() {
-                Verdict::Sat(mut model) => {
-                    crate::certify::certify(&input.terms, &[all], &mut model, &budget).is_ok()
-                }
+            let mut query = Scratch::load(context, &input.terms, &[all], &[], &options, &budget).unwrap();
+            let is_right = match query.solve(&options, &budget).unwrap() {
+                Verdict::Sat(mut model) => certify(&input.terms, &[all], &mut model, &budget).is_ok(),
                 verdict => matches!(verdict, Verdict::Unsat(_)) && !has_model,
             };
             assert!(is_right, "{}", input.terms.display(all));

@@ -57,10 +57,8 @@ impl Rewriter {
                 (Rule::DefineLength, self.plain_equation(term, sum))
             }
             (Op::Eq, &[a, b]) if self.terms.sort(a) == Sort::String => {
-                let gap = self.length(a) - self.length(b);
-                (Rule::DefineEquation, self.is_zero(gap))
+                return self.define_equation(term, a, b, lemmas);
             }
-            (Op::Js(..) | Op::SeqLen | Op::SeqNth, _) => return self.define_javascript(term, lemmas),
             (Op::Contains, &[s, pattern]) => return self.define_contains(term, s, pattern, lemmas),
             (Op::InRe, &[s, language]) => return self.define_membership(term, s, language, lemmas),
             (Op::Substr, &[s, start, count]) => {

@@ -40,6 +40,15 @@ impl Rewriter {
         Some(self.and(parts))
     }
 
+    /// Equal strings have equal lengths, and different ones are not both empty.
+    pub(super) fn define_equation(&mut self, atom: TermId, a: TermId, b: TermId, lemmas: &mut Vec<Lemma>) {
+        let gap = self.length(a) - self.length(b);
+        lemmas.push(Lemma::new(Rule::DefineEquation, [atom], self.is_zero(gap)));
+        let empty = [a, b].map(|s| self.is_empty(s));
+        let both = self.and(empty);
+        lemmas.push(Lemma::new(Rule::DefineEquation, [self.not(atom)], self.not(both)));
+    }
+
     pub(super) fn affix(&mut self, op: Op, affix: TermId, s: TermId) -> TermId {
         let start = if op == Op::PrefixOf { Linear::default() } else { self.length(s) - self.length(affix) };
         self.occurs(s, &start, affix)

@@ -81,7 +81,7 @@ impl Functions {
 }
 
 /// A number that equal values share.
-fn key(value: &Value) -> Int {
+pub fn key(value: &Value) -> Int {
     match value {
         Value::Bool(value) => u32::from(*value).into(),
         Value::Int(value) | Value::Bv(value, _) => value.clone(),

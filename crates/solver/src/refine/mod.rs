@@ -1,5 +1,6 @@
 //! Checks the operators that have no complete definition against a candidate, and corrects it.
 
+mod distinct;
 mod free;
 mod patterns;
 
@@ -65,6 +66,7 @@ fn correct(
         Op::Js(..) | Op::SeqLen | Op::SeqNth => {
             crate::javascript::correct(rw, candidate, fault, findings, budget)?
         }
+        Op::Distinct => distinct::separate(rw, fault, findings, budget)?,
         Op::InRe => patterns::unfold(rw, candidate, fault, findings, budget)?,
         op if transduce::unfolds(op) => transduce::unfold(rw, candidate, fault, findings, budget)?,
         _ => findings.lemmas.extend(fault.evaluation(rw)),

@@ -30,6 +30,8 @@ const MAX_DEPTH: u32 = 48;
 const FOLD_TICKS: u64 = 2_000_000;
 /// A computed string that is longer than this stays a term, so that repetitions are never written out.
 const MAX_FOLDED_LENGTH: usize = 1 << 16;
+/// A `distinct` with more arguments than this gets its pairs only as the search needs them.
+const MAX_SPELLED_DISTINCT: usize = 40;
 
 /// The rule that fired and its result.
 pub type Rewrite = Option<(Rule, TermId)>;
@@ -130,7 +132,9 @@ impl Rewriter {
             (Op::Eq | Op::Le | Op::Lt, &[a, b]) if self.terms.sort(a) == Sort::Int => {
                 (Rule::NormalComparison, self.comparison(op, a, b))
             }
-            (Op::Distinct, _) => (Rule::DistinctPairs, self.distinct(args)),
+            (Op::Distinct, _) if args.len() <= MAX_SPELLED_DISTINCT => {
+                (Rule::DistinctPairs, self.distinct(args))
+            }
             (Op::UbvToInt | Op::SbvToInt, &[a]) => (Rule::IntegerValue, self.integer_value(op, a)),
             (Op::Abs, &[n]) => (Rule::AbsAsIte, self.abs(n)),
             (Op::At, &[s, index]) => {

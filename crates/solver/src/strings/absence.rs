@@ -12,7 +12,7 @@ use crate::rule::{Lemma, Rule};
 use crate::search::Findings;
 use crate::witness::Role;
 
-/// How many matches of one pattern a round refutes.
+/// How many matches of one pattern a round refutes, beyond one for each link.
 const MAX_MATCHES: usize = 6;
 /// The search for a symbolic position may take this many ticks before a numeric one is used.
 const ANCHOR_TICKS: u64 = 20_000;
@@ -40,7 +40,7 @@ impl Negatives<'_> {
     ) -> Result<bool, Stop> {
         let [s, pattern] = [0, 1].map(|index| rw.terms.args(atom)[index]);
         let mut from = Int::ZERO;
-        for found in 0..MAX_MATCHES {
+        for found in 0..MAX_MATCHES + self.graph.links.len() {
             let Some(at) = self.value(s).find(self.value(pattern), &from, self.budget)? else { break };
             if rw.terms.as_word(pattern).is_none() {
                 findings.add(self.absent_at(rw, atom, &at)?);

@@ -4,15 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use base::{Budget, Int, Map, Rope, Set, Stop};
 use lang::{Item, Membership, Piece, Regex, System};
-use term::TermId;
+use term::{Op, TermId};
 
 use super::graph::NodeId;
 use super::layout::{Layout, Segment};
 use crate::rewrite::Rewriter;
 use crate::search::Facts;
 
-/// How many filler letters there are. Varied filler gives each position the next one.
+/// How many filler letters there are, unless many strings must all differ. Varied filler gives each position
+/// the next one.
 const FILLER_LETTERS: usize = 26;
+const MAX_FILLER_LETTERS: usize = 50_000;
 
 /// The literal `fact` says that `node` is in `language`.
 #[derive(Clone, Copy)]
@@ -46,7 +48,16 @@ impl Filler {
         }
         let readable = [('a', 'z'), ('A', 'Z'), ('0', '9'), ('#', '/'), ('\u{c0}', '\u{2ffff}')];
         let letters = readable.into_iter().flat_map(|(low, high)| u32::from(low)..=high.into());
-        let count = if varied { FILLER_LETTERS } else { 1 };
+        let is_crowded = facts.predicates.iter().any(|fact| rw.terms.op(fact.0) == Op::Distinct);
+        let count = if varied {
+            FILLER_LETTERS.max(if is_crowded {
+                MAX_FILLER_LETTERS
+            } else {
+                facts.disequations.len().isqrt() * 2
+            })
+        } else {
+            1
+        };
         let letters = letters.filter(|letter| !avoided.contains(letter)).chain([0]).take(count).collect();
         Self { chosen: BTreeMap::new(), letters, varied, next: 0 }
     }

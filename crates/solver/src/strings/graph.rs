@@ -42,7 +42,17 @@ pub struct Graph {
     pub links: Vec<Link>,
     by_term: Map<TermId, NodeId>,
     /// The links of each node, which only explanations need.
-    incident: std::cell::OnceCell<Vec<Vec<LinkId>>>,
+    incident: std::cell::OnceCell<Vec<Incident>>,
+}
+
+/// A child up to this long is found by its offset, so a string with many reads is not scanned for each.
+const SHORT_CHILD: i64 = 8;
+
+#[derive(Clone, Default)]
+struct Incident {
+    /// Sorted by offset.
+    short_children: Vec<LinkId>,
+    others: Vec<LinkId>,
 }
 
 impl Graph {
@@ -150,16 +160,25 @@ impl Graph {
         &self.nodes[id.index()]
     }
 
-    pub fn incident(&self, id: NodeId) -> &[LinkId] {
+    /// The links of a node, less some that do not touch its offsets from `low` to `high`.
+    pub fn incident(&self, id: NodeId, low: &Int, high: &Int) -> impl Iterator<Item = LinkId> + use<'_> {
+        let offset = |link: &LinkId| &self.links[link.index()].offset;
         let incident = self.incident.get_or_init(|| {
-            let mut incident = vec![Vec::new(); self.nodes.len()];
+            let mut incident = vec![Incident::default(); self.nodes.len()];
             for (index, link) in self.links.iter().enumerate() {
-                incident[link.child.index()].push(LinkId::new(index));
-                incident[link.parent.index()].push(LinkId::new(index));
+                incident[link.child.index()].others.push(LinkId::new(index));
+                let Incident { short_children, others } = &mut incident[link.parent.index()];
+                let is_short = self.node(link.child).len <= SHORT_CHILD;
+                if is_short { short_children } else { others }.push(LinkId::new(index));
             }
+            incident.iter_mut().for_each(|links| links.short_children.sort_by_key(offset));
             incident
         });
-        &incident[id.index()]
+        let Incident { short_children: short, others } = &incident[id.index()];
+        let earliest = low - SHORT_CHILD;
+        let near = short.partition_point(|link| *offset(link) < earliest)
+            ..short.partition_point(|link| offset(link) <= high);
+        short[near].iter().chain(others).copied()
     }
 
     /// A node's length as a form.

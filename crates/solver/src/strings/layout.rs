@@ -11,8 +11,9 @@ use base::{Budget, Int, Rope, Stop};
 
 use super::graph::{Graph, NodeId};
 
-/// More clashes than this in one layout are mostly consequences of the same misalignment.
+/// More clashes than this, and one for every `LINKS_PER_CLASH` links, mostly follow from one misalignment.
 const MAX_CLASHES: usize = 12;
+const LINKS_PER_CLASH: usize = 16;
 /// A normal form may have this many segments.
 const MAX_SEGMENTS: usize = 1 << 18;
 /// Periods within periods are summarised down to this depth.
@@ -60,7 +61,7 @@ impl<'g> Layout<'g> {
                 }
             }
             pending.clear();
-            if layout.clashes.len() >= MAX_CLASHES {
+            if layout.clashes.len() >= MAX_CLASHES + graph.links.len() / LINKS_PER_CLASH {
                 break;
             }
         }

@@ -28,8 +28,6 @@ use crate::search::{Candidate, Findings};
 /// The first turn of an explanation. It doubles whenever it was not enough.
 const FIRST_TURN: u64 = 400_000;
 const LAST_TURN: u64 = 1 << 40;
-/// How many failed groups of memberships one round explains.
-const MAX_CONFLICTS: usize = 16;
 
 pub struct Strings {
     /// Negative facts about a literal word that are treated as memberships.
@@ -73,7 +71,7 @@ impl Strings {
                 return Ok(None);
             };
             if !failed.is_empty() {
-                for group in failed.iter().take(MAX_CONFLICTS).filter(|_| self.explains) {
+                for group in failed.iter().filter(|_| self.explains) {
                     let explain = || {
                         Conflict::new(rw, &graph, group, &constraints, budget)?
                             .explain(rw, self.turn, findings)

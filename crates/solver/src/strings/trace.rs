@@ -127,17 +127,19 @@ impl<'g> Flood<'g> {
             if index > 0 && wanted(visit) {
                 return Ok(Some(index));
             } else if index == 0 || self.graph.node(visit.node).text.is_none() {
-                budget.charge(8 + 2 * self.graph.incident(visit.node).len())?;
-                self.expand(index);
+                budget.charge(8 + 2 * self.expand(index))?;
             }
         }
         Ok(None)
     }
 
-    fn expand(&mut self, index: usize) {
+    /// Returns how many links it looked at.
+    fn expand(&mut self, index: usize) -> usize {
         let Visit { node, ref low, ref high, ref shift, .. } = self.visits[index];
         let (low, high, shift) = (low.clone(), high.clone(), shift.clone());
-        for &id in self.graph.incident(node) {
+        let mut looked_at = 0;
+        for id in self.graph.incident(node, &(&low + &shift), &(&high + &shift)) {
+            looked_at += 1;
             let link = &self.graph.links[id.index()];
             let len = &self.graph.node(link.child).len;
             let from = Some((index, Step { link: id, down: link.parent == node }));
@@ -161,6 +163,7 @@ impl<'g> Flood<'g> {
                 self.reach(Visit { node: link.child, low, high, shift: -start, from });
             }
         }
+        looked_at
     }
 
     fn reach(&mut self, visit: Visit) {
