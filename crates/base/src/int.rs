@@ -115,6 +115,14 @@ impl Int {
             }
             return a.into();
         }
+        // `dashu` sizes its scratch space for the first division, and panics if a later one needs more. Adding a
+        // long multiple of the shorter operand makes the first one the most demanding.
+        const BITS_WITHOUT_SCRATCH: usize = 1024;
+        let (long, short) = if self.bit_len() < other.bit_len() { (other, self) } else { (self, other) };
+        if short.bit_len() > BITS_WITHOUT_SCRATCH {
+            let padded = long.abs() + (&short.abs() << (short.bit_len() + BITS_WITHOUT_SCRATCH));
+            return Self::from_big(padded.big().gcd(short.big()).into());
+        }
         Self::from_big(self.big().gcd(other.big()).into())
     }
 
@@ -323,6 +331,15 @@ impl fmt::Debug for Int {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn gcd_survives_a_long_quotient_after_a_short_one() {
+        let ten = Int::small(10);
+        for (long, short) in [(2000, 1000), (3000, 700), (9000, 4000)] {
+            let a = ten.pow(long) * 7;
+            assert_eq!((&a + ten.pow(short)).gcd(&-a), ten.pow(short));
+        }
+    }
 
     #[test]
     fn agrees_with_wide_arithmetic_around_the_word_boundary() {

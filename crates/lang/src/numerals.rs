@@ -104,24 +104,31 @@ impl Numerals {
         padded.accepting.push(after_zeros.iter().any(|&state| self.accepting[state]));
         // A word that is longer than this has a cycle to spare, and is still greater without it.
         let width = value.to_radix(10).len() + padded.edges.len();
-        padded.locate(start, &padded.accepting, value, width, budget)
+        padded.locate(&[start], &padded.accepting, value, width, budget)
     }
 
     /// The place of `value`, which is not negative, among the values of the words of `width` digits.
     pub fn place_at_width(&self, value: &Int, width: usize, budget: &Budget) -> Result<Place, Stop> {
-        self.locate(0, &self.accepting, value, width, budget)
+        self.locate(&[0], &self.accepting, value, width, budget)
     }
 
     /// The same among the values of the first `width` digits of the words that have so many.
     pub fn place_of_prefix(&self, value: &Int, width: usize, budget: &Budget) -> Result<Place, Stop> {
         let live =
             self.edges.iter().zip(&self.accepting).map(|(edges, &accepts)| accepts || !edges.is_empty());
-        self.locate(0, &live.collect::<Vec<_>>(), value, width, budget)
+        self.locate(&[0], &live.collect::<Vec<_>>(), value, width, budget)
+    }
+
+    /// The same among the values of the last `width` digits of the words that have so many.
+    pub fn place_of_suffix(&self, value: &Int, width: usize, budget: &Budget) -> Result<Place, Stop> {
+        // Trimming leaves every state that has an edge within reach of the start.
+        let all: Vec<usize> = (0..self.edges.len()).collect();
+        self.locate(&all, &self.accepting, value, width, budget)
     }
 
     fn locate(
         &self,
-        start: usize,
+        starts: &[usize],
         ends: &[bool],
         value: &Int,
         width: usize,
@@ -133,7 +140,7 @@ impl Numerals {
         let least = |options: Digits| (options != 0).then(|| options.trailing_zeros() as u8);
         // Goes on from `word` to the full width by the digits that `choose` picks.
         let complete = |mut word: Vec<u8>, choose: &dyn Fn(Digits) -> Option<u8>| {
-            let mut states = vec![start];
+            let mut states = starts.to_vec();
             for at in 0..width {
                 let alive = countdown.at(width - at - 1);
                 if at == word.len() {
@@ -144,7 +151,7 @@ impl Numerals {
             let text: String = word.iter().map(|&digit| char::from(b'0' + digit)).collect();
             Ok(Int::parse(&text, 10).unwrap_or_default())
         };
-        if !countdown.at(width)[start] {
+        if !starts.iter().any(|&start| countdown.at(width)[start]) {
             return Ok(Place::Gap { below: None, above: None });
         } else if text.len() > width {
             return Ok(Place::Gap { below: Some(complete(Vec::new(), &greatest)?), above: None });
@@ -152,7 +159,7 @@ impl Numerals {
         let word: Vec<u8> =
             std::iter::repeat_n(0, width - text.len()).chain(text.bytes().map(|c| c - b'0')).collect();
         // The nearest words leave `word` as late as they can.
-        let (mut states, mut lower, mut higher) = (vec![start], None, None);
+        let (mut states, mut lower, mut higher) = (starts.to_vec(), None, None);
         for (at, &digit) in word.iter().enumerate() {
             let alive = countdown.at(width - at - 1);
             let options = self.options(&states, alive);

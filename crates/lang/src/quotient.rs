@@ -2,7 +2,7 @@
 //!
 //! A repetition is read until a state recurs. Counters keep states from recurring, so they are jumped.
 
-use base::{Budget, Int, Map, Rope, Shape, Stop};
+use base::{Budget, Int, Map, Rope, Set, Shape, Stop};
 
 use crate::boolean::FLATTEN_ALL;
 use crate::regex::Node;
@@ -36,6 +36,32 @@ impl Languages {
     /// The words `v` with `word·v` in `r`.
     pub fn after(&mut self, r: Regex, word: &Rope, budget: &Budget) -> Result<Regex, Stop> {
         Reader::new(self, false, budget).read(r, word)
+    }
+
+    /// The words `v` with `u·v·w` in `r` for some `u` in `front` and some `w` in `back`.
+    pub fn between(&mut self, r: Regex, front: Regex, back: Regex, budget: &Budget) -> Result<Regex, Stop> {
+        let rest = self.after_any(r, front, budget)?;
+        if back == Regex::EMPTY_WORD {
+            return Ok(rest);
+        }
+        let (rest, back) = (self.reverse_within(rest, budget)?, self.reverse_within(back, budget)?);
+        let middle = self.after_any(rest, back, budget)?;
+        self.reverse_within(middle, budget)
+    }
+
+    fn after_any(&mut self, r: Regex, front: Regex, budget: &Budget) -> Result<Regex, Stop> {
+        let (mut pending, mut seen, mut reached) =
+            (vec![(r, front)], Set::from_iter([(r, front)]), Vec::new());
+        while let Some((state, unread)) = pending.pop() {
+            reached.extend(self.nullable(unread).then_some(state));
+            let (edges, readable) = (self.transitions(state, budget)?, self.transitions(unread, budget)?);
+            budget.charge(4 + 2 * edges.len() * readable.len())?;
+            for (set, target) in edges.iter() {
+                let shared = readable.iter().filter(|edge| !edge.0.intersect(set).is_empty());
+                pending.extend(shared.map(|edge| (*target, edge.1)).filter(|&pair| seen.insert(pair)));
+            }
+        }
+        Ok(self.union(&reached))
     }
 
     /// The words `u` with `u·word` in `r`.

@@ -44,10 +44,10 @@ rules! {
     // Conversions.
     NumeralRoundTrip ValueOfChoice NotANumeral SignAsMembership NumeralEquation DefineToInt DefineFromInt
     DigitSum SpellValue NumeralWidth BelowPower PowerSecant ComparePowers ValueGap LeadingGap GapAtLength
-    PartBelowWhole SumOfParts EqualNumerals ResidueLanguage
+    PartBelowWhole SumOfParts EqualNumerals SameSpelling FirstDigit LastDigit TrailingGap ResidueLanguage
 
     // Products.
-    DistributeProduct FixFactor TangentPlane SquareSecant CompareProducts
+    DistributeProduct FixFactor TangentPlane SquareSecant CompareProducts SquareOfSum
 
     // Bit-vectors.
     OrderOperands GatherConstants SamePolynomial CollectMonomials CancelMonomials RepeatedOperand MaskAsFields

@@ -3,4 +3,5 @@
 mod enumerated;
 mod huge;
 mod naive;
+mod numerals;
 mod systems;

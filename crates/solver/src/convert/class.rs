@@ -2,7 +2,7 @@
 //!
 //! Invariant: where the premises of a class hold, its string is in its language. The converse need not hold.
 
-use base::Map;
+use base::{Budget, MAX_CHAR, Map, Stop};
 use lang::Regex;
 use term::{Op, TermId};
 
@@ -11,6 +11,9 @@ use crate::search::Facts;
 
 /// How many strings, reached through equations and concatenations, add to one language.
 const MAX_STRINGS: usize = 24;
+/// How many of the concatenations that a string is a part of add to its language, and what each may cost.
+const MAX_WHOLES: usize = 2;
+const WHOLE_TICKS: u64 = 100_000;
 
 pub struct Class {
     pub language: Regex,
@@ -23,11 +26,14 @@ pub struct Classes {
     memberships: Map<TermId, Vec<(TermId, bool)>>,
     /// For each string, the equations that it is a side of, with their other sides.
     equations: Map<TermId, Vec<(TermId, TermId)>>,
+    /// For each string, the constrained concatenations that it is a part of, with its index.
+    wholes: Map<TermId, Vec<(TermId, usize)>>,
 }
 
 impl Classes {
     pub fn new(rw: &Rewriter, facts: &Facts) -> Self {
-        let mut classes = Self { memberships: Map::default(), equations: Map::default() };
+        let mut classes =
+            Self { memberships: Map::default(), equations: Map::default(), wholes: Map::default() };
         for &(atom, holds) in &facts.memberships {
             classes.memberships.entry(rw.terms.args(atom)[0]).or_default().push((atom, holds));
         }
@@ -37,22 +43,68 @@ impl Classes {
                 classes.equations.entry(side).or_default().push((equation, other));
             }
         }
+        let subjects = facts.memberships.iter().map(|fact| rw.terms.args(fact.0)[0]);
+        for whole in subjects.chain(facts.equations.iter().flat_map(|&atom| rw.terms.args(atom)).copied()) {
+            let parts = rw.parts(whole);
+            let has_marker = |&part: &TermId| {
+                rw.terms.as_word(part).is_some_and(|word| word.iter().any(|&c| c > MAX_CHAR))
+            };
+            if (2..=MAX_STRINGS).contains(&parts.len()) && !parts.iter().any(has_marker) {
+                for (index, &part) in parts.iter().enumerate() {
+                    let known = classes.wholes.entry(part).or_default();
+                    known.extend(
+                        (known.len() < MAX_WHOLES && !known.contains(&(whole, index)))
+                            .then_some((whole, index)),
+                    );
+                }
+            }
+        }
         classes
     }
 
-    pub fn of(&self, rw: &mut Rewriter, s: TermId) -> Class {
+    pub fn of(&self, rw: &mut Rewriter, s: TermId, budget: &Budget) -> Result<Class, Stop> {
         let mut class = Class { language: Regex::ALL, premises: Vec::new(), is_plain: true };
-        class.language = self.language(rw, s, &mut Vec::new(), &mut class);
+        let mut members = vec![self.language(rw, s, &mut Vec::new(), &mut class)];
+        for &(whole, index) in self.wholes.get(&s).into_iter().flatten() {
+            let mut parts = self.part_languages(rw, whole, &mut vec![whole], &mut class);
+            let outer = self.constraints(rw, whole, &mut vec![whole], &mut class);
+            let back = rw.languages().concat_all(&parts.split_off(index + 1));
+            let front = rw.languages().concat_all(&parts[..index]);
+            members.extend(budget.turn(WHOLE_TICKS, || rw.languages().between(outer, front, back, budget))?);
+        }
+        class.language = rw.languages().inter(&members);
         class.premises.sort_unstable();
         class.premises.dedup();
-        class
+        Ok(class)
     }
 
-    /// Recurses at most `MAX_STRINGS` deep. A string that was `seen` only gives its own memberships.
+    /// Recurses at most `MAX_STRINGS` deep, as only a string that is not yet `seen` is looked into.
     fn language(&self, rw: &mut Rewriter, s: TermId, seen: &mut Vec<TermId>, class: &mut Class) -> Regex {
         if let Some(word) = rw.terms.as_word(s).cloned() {
             return rw.languages().word(&word);
         }
+        let is_new = seen.len() < MAX_STRINGS && !seen.contains(&s);
+        seen.extend(is_new.then_some(s));
+        let mut members = vec![self.constraints(rw, s, seen, class)];
+        if is_new && rw.terms.op(s) == Op::Concat && rw.terms.args(s).len() <= MAX_STRINGS {
+            let parts = self.part_languages(rw, s, seen, class);
+            members.push(rw.languages().concat_all(&parts));
+        }
+        rw.languages().inter(&members)
+    }
+
+    fn part_languages(
+        &self,
+        rw: &mut Rewriter,
+        s: TermId,
+        seen: &mut Vec<TermId>,
+        class: &mut Class,
+    ) -> Vec<Regex> {
+        rw.args(s).iter().map(|&part| self.language(rw, part, seen, class)).collect()
+    }
+
+    /// What the memberships of `s` and its equations with strings not yet `seen` allow.
+    fn constraints(&self, rw: &mut Rewriter, s: TermId, seen: &mut Vec<TermId>, class: &mut Class) -> Regex {
         let (mut members, plain) = (vec![Regex::ALL], [rw.digit_words(), rw.canonical_numerals()]);
         for &(atom, holds) in self.memberships.get(&s).into_iter().flatten() {
             let Some((_, language)) = rw.as_membership(atom) else { continue };
@@ -60,19 +112,11 @@ impl Classes {
             class.premises.push(rw.signed(atom, holds));
             class.is_plain &= plain.contains(&language);
         }
-        if seen.len() < MAX_STRINGS && !seen.contains(&s) {
-            seen.push(s);
-            for &(equation, other) in self.equations.get(&s).into_iter().flatten() {
-                if seen.len() < MAX_STRINGS && !seen.contains(&other) {
-                    members.push(self.language(rw, other, seen, class));
-                    class.premises.push(equation);
-                    class.is_plain = false;
-                }
-            }
-            if rw.terms.op(s) == Op::Concat && rw.terms.args(s).len() <= MAX_STRINGS {
-                let parts: Vec<Regex> =
-                    rw.args(s).iter().map(|&part| self.language(rw, part, seen, class)).collect();
-                members.push(rw.languages().concat_all(&parts));
+        for &(equation, other) in self.equations.get(&s).into_iter().flatten() {
+            if seen.len() < MAX_STRINGS && !seen.contains(&other) {
+                members.push(self.language(rw, other, seen, class));
+                class.premises.push(equation);
+                class.is_plain = false;
             }
         }
         rw.languages().inter(&members)

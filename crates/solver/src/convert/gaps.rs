@@ -2,16 +2,19 @@
 
 use base::{Int, Map, Stop};
 use lang::{Numerals, Place, Regex};
+use term::{Op, TermId};
 
 use super::class::Class;
 use super::{Conversion, Round, power_of_ten};
 use crate::linear::Linear;
-use crate::rule::Rule;
+use crate::rule::{Lemma, Rule};
 
 /// What building or searching one automaton may cost. Its lemmas are optional.
 const AUTOMATON_TICKS: u64 = 1_000_000;
 /// The numbers of leading digits that are looked at. Coarse lemmas use the first two.
 const LEADING_WIDTHS: [usize; 4] = [2, 5, 10, 20];
+/// So many trailing digits are looked at. Each one costs a quotient and a remainder in arithmetic.
+const MAX_TRAILING_WIDTH: usize = 4;
 
 /// The automata of the languages seen so far. One that was too large is `None`.
 #[derive(Default)]
@@ -65,6 +68,32 @@ impl Round<'_> {
         let cases = outside(&self.rw.linear(conversion.term), &below, &above);
         self.exclude(Rule::GapAtLength, conversion, class, &self.fixed(&length), &cases);
         Ok(above.into_iter().chain(below).min_by_key(|word| (word - &conversion.value).abs()))
+    }
+
+    /// If `|s| ≥ k`, then `to_int(s) mod 10^k` is the value of the last `k` digits of some word.
+    pub(super) fn trailing_gap(
+        &mut self,
+        conversion: &Conversion,
+        class: &Class,
+        numerals: &Numerals,
+    ) -> Result<(), Stop> {
+        for width in (1..=MAX_TRAILING_WIDTH).filter(|&width| !conversion.is_within(width)) {
+            let modulus = power_of_ten(width);
+            let last = conversion.value.rem_euclid(&modulus);
+            let search = || numerals.place_of_suffix(&last, width, self.budget);
+            if let Some(Place::Gap { below, above }) = self.budget.turn(AUTOMATON_TICKS, search)? {
+                let (rw, premises) = (&mut *self.rw, [&class.premises[..], &[conversion.term]].concat());
+                let modulus = rw.terms.int(modulus);
+                let (residue, length) =
+                    (rw.apply(Op::Mod, &[conversion.term, modulus]), rw.length(conversion.subject));
+                let mut cases = outside(&rw.linear(residue), &below, &above);
+                cases.extend([-&rw.linear(conversion.term) - 1, -&length + (width as i64 - 1)]);
+                let cases: Vec<TermId> = cases.into_iter().map(|form| rw.non_negative(form)).collect();
+                self.findings.add(Lemma::new(Rule::TrailingGap, premises, rw.or(cases)));
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// The value is that of some word, of whatever length.

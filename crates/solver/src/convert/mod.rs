@@ -94,6 +94,8 @@ impl Round<'_> {
 pub struct Conversions {
     faults: Map<TermId, u32>,
     overlong_faults: u32,
+    /// Whether the strings of a candidate were tried as they are, ahead of any exact lemma.
+    has_guessed: bool,
     automata: Automata,
     residues: Residues,
 }
@@ -101,7 +103,7 @@ pub struct Conversions {
 impl Conversions {
     pub fn start_query(&mut self) {
         self.faults.clear();
-        self.overlong_faults = 0;
+        (self.overlong_faults, self.has_guessed) = (0, false);
     }
 
     /// Adds lemmas and hints if a candidate whose strings are built gives one of them a wrong value.
@@ -131,7 +133,7 @@ impl Conversions {
             if is_new && conversion.is_within(SHORT_SUM) {
                 round.spell_out(conversion, SHORT_SUM);
             } else if conversion.faults > 0 || round.has_power(conversion) {
-                let class = classes.of(round.rw, conversion.subject);
+                let class = classes.of(round.rw, conversion.subject, budget)?;
                 if is_new && class.is_plain {
                     round.spell_out(conversion, PLAIN_SUM);
                 } else {
@@ -141,7 +143,11 @@ impl Conversions {
         }
         if hard.iter().any(|(conversion, _)| conversion.faults > 0) {
             let is_overdue = all.iter().any(|conversion| conversion.faults > COARSE_FAULTS);
-            if !self.coarse(round, &all, &hard)? || is_overdue {
+            if self.coarse(round, &all, &hard)? && !is_overdue {
+                return Ok(());
+            }
+            // Most often the magnitudes are all that matters, and arithmetic is spared the long numbers of lemmas.
+            if std::mem::replace(&mut self.has_guessed, true) || !round.hint_built(&all) {
                 self.exact(round, &all, &hard)?;
             }
         }
@@ -181,6 +187,7 @@ impl Conversions {
         let known = round.findings.lemmas.len();
         for (conversion, class) in hard {
             round.below_power(conversion);
+            round.end_digits(conversion);
             round.bound_parts(conversion, all);
             round.sum_parts(conversion, powers::COARSE_REACH);
             round.equal_numerals(conversion, all)?;
@@ -208,7 +215,9 @@ impl Conversions {
                 round.convert_equations(conversion);
                 if let Some(numerals) = self.automata.get(round, class.language)? {
                     word = round.exclude_gaps(conversion, class, numerals)?;
-                    self.residues.rule_out(round, conversion, class)?;
+                    if is_stubborn {
+                        round.trailing_gap(conversion, class, numerals)?;
+                    }
                 }
                 let longest_sum = if is_stubborn {
                     LONG_SUM
@@ -224,7 +233,8 @@ impl Conversions {
             nearest.extend(word.map(|word| (*conversion, word)));
         }
         round.compare_powers(MAX_DIGITS)?;
-        round.hint_models(all, &nearest);
+        round.hint_built(all);
+        round.hint_nearest(all, &nearest);
         Ok(())
     }
 }

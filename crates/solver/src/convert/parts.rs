@@ -104,17 +104,29 @@ impl Round<'_> {
         Ok(())
     }
 
-    /// Converts both sides of the equations that the subject occurs in, so that arithmetic sees them.
+    /// Converts both sides of the equations and disequations that the subject occurs in, so that arithmetic
+    /// sees them. Different numerals of one length have different values.
     pub(super) fn convert_equations(&mut self, conversion: &Conversion) {
-        for &equation in &self.candidate.facts.equations {
-            let sides = self.rw.args(equation);
-            let occurs = |&side: &TermId| {
-                side == conversion.subject || self.rw.parts(side).contains(&conversion.subject)
-            };
-            if sides.iter().any(occurs) && !sides.iter().any(|&side| self.rw.is_constant(side)) {
-                let gap = self.value_of(sides[0]) - self.value_of(sides[1]);
-                let premises = [equation, conversion.term];
-                self.findings.add(Lemma::new(Rule::EqualNumerals, premises, self.rw.is_zero(gap)));
+        let facts = &self.candidate.facts;
+        for (atoms, holds) in [(&facts.equations, true), (&facts.disequations, false)] {
+            for &atom in atoms {
+                let (rw, sides) = (&*self.rw, self.rw.args(atom));
+                let occurs = |&side: &TermId| {
+                    side == conversion.subject || rw.parts(side).contains(&conversion.subject)
+                };
+                if !sides.iter().any(occurs) || sides.iter().any(|&side| rw.is_constant(side)) {
+                    continue;
+                }
+                let (a, b, rw) = (self.value_of(sides[0]), self.value_of(sides[1]), &mut *self.rw);
+                let (same, premises) = (rw.same(&a, &b), [rw.signed(atom, holds), conversion.term]);
+                self.findings.add(if holds {
+                    Lemma::new(Rule::EqualNumerals, premises, same)
+                } else {
+                    let gap = rw.length(sides[0]) - rw.length(sides[1]);
+                    let alike = [same, rw.non_negative(a), rw.is_zero(gap)];
+                    let alike = rw.and(alike);
+                    Lemma::new(Rule::SameSpelling, premises, rw.not(alike))
+                });
             }
         }
     }

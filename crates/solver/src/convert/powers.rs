@@ -68,18 +68,21 @@ impl Round<'_> {
         self.candidate.facts.terms.iter().filter(is_power).map(power).collect()
     }
 
-    /// Relates the powers to their exponents and to one another, with factors of at most `10^reach`.
+    /// Relates the powers to their exponents and to one another, with factors of at most `10^reach`. A greater
+    /// reach than the coarse one is only for the powers that it can make exact.
     pub(super) fn compare_powers(&mut self, reach: usize) -> Result<(), Stop> {
         let mut powers = self.powers();
+        powers.retain(|power| reach == COARSE_REACH || self.candidate.form(&power.exponent) <= reach as i64);
         powers.sort_by_cached_key(|power| self.candidate.form(&power.exponent));
         let one = Power { term: TermId::TRUE, exponent: Linear::default(), value: Linear::constant(1) };
         for (index, power) in powers.iter().enumerate() {
             // The graph is convex: 10^n ≥ 10^k · (1 + 9·(n − k)) for all integers.
-            let k = self.candidate.form(&power.exponent).to_usize().map_or(reach, |k| k.min(reach));
+            let k =
+                self.candidate.form(&power.exponent).to_usize().map_or(COARSE_REACH, |k| k.min(COARSE_REACH));
             let secant = ((&power.exponent - k as i64).scaled(&Int::small(9)) + 1).scaled(&power_of_ten(k));
             self.offer(Rule::PowerSecant, &[power.term], &[], &[&power.value - secant]);
             for other in powers[index + 1..].iter().take(NEIGHBOURS).chain([&one]) {
-                self.budget.charge(64 + k)?;
+                self.budget.charge(64 + self.candidate.form(&power.value).bit_len() / 8)?;
                 self.compare(power, other, reach);
                 self.compare(other, power, reach);
             }

@@ -4,8 +4,7 @@ use base::{Int, Map, Stop};
 use lang::Regex;
 use term::{Op, TermId};
 
-use super::class::Class;
-use super::{Conversion, Round, STUBBORN_FAULTS};
+use super::{Conversion, Round};
 use crate::linear::Linear;
 use crate::rule::{Lemma, Rule};
 
@@ -13,10 +12,6 @@ use crate::rule::{Lemma, Rule};
 const MAX_MODULUS: usize = 1000;
 /// The residues for all the moduli of one value must hold together, which multiplies their states.
 const MAX_COMBINED_MODULUS: usize = 10_000;
-/// Tried for a stubborn value: these see the last digits, and the plain and alternating digit sums.
-const COMMON_MODULI: [usize; 4] = [10, 9, 11, 100];
-/// What finding a word with a given residue may cost.
-const EMPTINESS_TICKS: u64 = 200_000;
 
 #[derive(Default)]
 pub struct Residues {
@@ -38,26 +33,6 @@ impl Residues {
             let language = self.language(round, conversion, modulus)?;
             if !round.rw.languages().matches(language, &conversion.text, round.budget)? {
                 round.require_residue(conversion, modulus, language);
-            }
-        }
-        Ok(())
-    }
-
-    /// Looks for a modulus at which no word of the class has the residue of a stubborn value.
-    pub(super) fn rule_out(
-        &mut self,
-        round: &mut Round,
-        conversion: &Conversion,
-        class: &Class,
-    ) -> Result<(), Stop> {
-        for modulus in COMMON_MODULI.into_iter().filter(|_| conversion.faults > STUBBORN_FAULTS) {
-            let language = self.language(round, conversion, modulus)?;
-            let both = round.rw.languages().inter(&[language, class.language]);
-            let word =
-                round.budget.turn(EMPTINESS_TICKS, || round.rw.languages().witness(both, round.budget))?;
-            if matches!(word, Some(None)) {
-                round.require_residue(conversion, modulus, language);
-                break;
             }
         }
         Ok(())

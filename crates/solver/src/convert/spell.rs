@@ -97,28 +97,74 @@ impl Round<'_> {
         rw.and([spelled, same])
     }
 
-    /// Three guesses at the candidate's lengths: the numbers follow the strings that were built, the strings
-    /// follow the `nearest` values in their languages, or both are left to further lemmas.
-    pub(super) fn hint_models(&mut self, all: &[Conversion], nearest: &[(&Conversion, Int)]) {
-        let (mut lengths, mut built, mut near) = (self.right_powers(), Vec::new(), Vec::new());
+    /// The subjects keep their lengths, and the powers are right.
+    fn frame(&mut self, all: &[Conversion]) -> TermId {
+        let mut parts = self.right_powers();
         for conversion in all {
             let length = self.rw.length(conversion.subject);
-            lengths.push(self.rw.same(&length, &Linear::constant(conversion.text.len())));
+            parts.push(self.rw.same(&length, &Linear::constant(conversion.text.len())));
+        }
+        self.rw.and(parts)
+    }
+
+    fn hint(&mut self, parts: Vec<TermId>) -> bool {
+        let hint = self.rw.and(parts);
+        self.findings.hints.extend((hint != TermId::FALSE).then_some(hint));
+        hint != TermId::FALSE
+    }
+
+    /// Guesses that the numbers follow the strings that were built. Returns whether that is possible at all.
+    pub(super) fn hint_built(&mut self, all: &[Conversion]) -> bool {
+        let mut parts = vec![self.frame(all)];
+        for conversion in all {
             let digits = conversion.text.to_vec(MAX_DIGITS).unwrap_or_default();
             let digits: String = digits.into_iter().filter_map(char::from_u32).collect();
-            built.push(
+            parts.push(
                 Int::parse(&digits, 10).map_or(TermId::FALSE, |value| self.assignment(conversion, &value)),
             );
         }
+        self.hint(parts)
+    }
+
+    /// Guesses that the strings spell the `nearest` values in their languages, and then only that their lengths
+    /// stay, so that the exact lemmas can converge there.
+    pub(super) fn hint_nearest(&mut self, all: &[Conversion], nearest: &[(&Conversion, Int)]) {
+        let frame = self.frame(all);
+        let mut parts = vec![frame];
         for (conversion, value) in nearest {
             // The parts settle the value of a concatenation.
             if self.rw.terms.op(conversion.subject) != Op::Concat {
-                near.push(self.assignment(conversion, value));
+                parts.push(self.assignment(conversion, value));
             }
         }
-        for guess in [built, near, Vec::new()] {
-            let hint = self.rw.and(lengths.iter().copied().chain(guess));
-            self.findings.hints.extend((hint != TermId::FALSE).then_some(hint));
+        self.hint(parts);
+        self.hint(vec![frame]);
+    }
+
+    /// Ties the value to the first and the last character, where the formulas read them.
+    pub(super) fn end_digits(&mut self, conversion: &Conversion) {
+        let (value, length) = (self.rw.linear(conversion.term), self.rw.length(conversion.subject));
+        let [first, last] = [Linear::default(), &length - 1].map(|index| {
+            let digit = self.rw.read(conversion.subject, &index) - i64::from(ZERO_CODE);
+            Some(digit).filter(|digit| matches!(digit.summands[..], [(read, _)] if self.candidate.facts.terms.contains(&read)))
+        });
+        if let Some(digit) = first {
+            // A numeral that starts with `d` has `d ≤ 10 · to_int(s) / 10^|s| < d + 1`.
+            let ([at_most, at_least], d) = (self.fixed(&digit), self.candidate.form(&digit));
+            let (power, tenfold) = (self.power(&length), value.scaled(&Int::small(10)));
+            let (over, under) = (&tenfold - power.scaled(&d), power.scaled(&(d + 1)) - tenfold - 10);
+            self.offer(Rule::FirstDigit, &[conversion.term], &[value.clone(), at_least], &[over]);
+            self.offer(Rule::FirstDigit, &[conversion.term], &[value.clone(), at_most], &[under]);
+        }
+        if let Some(digit) =
+            last.filter(|digit| self.candidate.form(digit) != conversion.value.rem_euclid(&Int::small(10)))
+        {
+            // The last digit of a numeral is its value modulo 10.
+            let rw = &mut *self.rw;
+            let ten = rw.terms.int(10);
+            let residue = rw.apply(Op::Mod, &[conversion.term, ten]);
+            let (valid, same) = (rw.non_negative(value), rw.same(&rw.linear(residue), &digit));
+            self.findings.add(Lemma::new(Rule::LastDigit, [conversion.term], rw.implies(valid, same)));
         }
     }
 }

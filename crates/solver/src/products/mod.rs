@@ -57,6 +57,7 @@ impl Products {
                 budget.charge(512 + bits)?;
                 has_run_away |= bits > MAX_BITS;
                 linearise(rw, candidate, term, [&factors[0], &rest], findings);
+                complete_square(rw, candidate, term, findings);
                 for &other in all.iter().filter(|&&other| other != term).take(MAX_PARTNERS) {
                     compare(rw, candidate, [term, other], findings);
                 }
@@ -167,6 +168,19 @@ fn compare(rw: &mut Rewriter, candidate: &Candidate, terms: [TermId; 2], finding
     findings
         .lemmas
         .extend(broken.into_iter().map(|formula| Lemma::new(Rule::CompareProducts, terms, formula)));
+}
+
+/// `a² ± 2·a·b + b² ≥ 0`, where both squares are in use.
+fn complete_square(rw: &mut Rewriter, candidate: &Candidate, term: TermId, findings: &mut Findings) {
+    let Some(factors) = rw.matches::<2>(term, Op::Mul) else { return };
+    let squares = factors.map(|factor| rw.apply(Op::Mul, &[factor, factor]));
+    if squares.iter().all(|square| candidate.facts.terms.contains(square)) {
+        for sign in [-2, 2].map(Int::small) {
+            let square = Linear::sum(&rw.terms, squares) + rw.linear(term).scaled(&sign);
+            let broken = candidate.violation(rw, &[], &[square]);
+            findings.lemmas.extend(broken.map(|formula| Lemma::new(Rule::SquareOfSum, [term], formula)));
+        }
+    }
 }
 
 /// A product of sums, multiplied out.
