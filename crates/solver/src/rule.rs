@@ -57,7 +57,7 @@ rules! {
     // Transducers.
     Preimage ChainsAgree Injective NothingMatches WindowOfMapping ReverseInward IndexFromStart
     DefineMapping DefineMatchIndex ReplaceAllLength RelationConflict RelationLengths RelationAtLengths
-    RelationImage UnfoldReplace EarlierMatch MapCharacter
+    RelationImage SplitMembership CharacterOfReplacement UnfoldReplace EarlierMatch MapCharacter
 
     // JavaScript.
     TestAsMembership MatchAsExec PatternAsTest ReadBranches CountOfExec MissingItem CountAsMembership

@@ -21,7 +21,7 @@ use smallvec::SmallVec;
 
 pub use compare::{Agreement, Comparison};
 pub use lengths::{LengthTuples, LinearSet};
-pub use relation::Relation;
+pub use relation::{Part, Relation};
 
 use crate::CharSet;
 use graph::{EDGE_TICKS, Edge, State};

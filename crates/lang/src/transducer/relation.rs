@@ -5,10 +5,10 @@
 
 use std::ops::Range;
 
-use base::{Budget, Stop};
+use base::{Budget, Stop, Word};
 
 use super::graph::{self, EDGE_TICKS, Edge, State};
-use super::{Out, Output, Transducer};
+use super::{Out, Output, Transducer, constant};
 use crate::{CharSet, Languages, Regex};
 
 /// A character that one edge writes twice on a track has to be spelt out when the track is read letter by
@@ -22,6 +22,12 @@ pub(super) type Tracks = Vec<Output>;
 pub struct Relation {
     pub(super) arity: usize,
     pub(super) states: Vec<State<Tracks>>,
+}
+
+/// A part of a concatenation.
+pub enum Part {
+    Track(usize),
+    Word(Word),
 }
 
 /// The edge that writes `output` for each character of `on`, which is not empty.
@@ -132,6 +138,46 @@ impl Relation {
         }
         states.push(State { edges: Vec::new(), finish: Some(Tracks::new()) });
         Self::reduced(arity, states, budget)
+    }
+
+    /// This relation with the concatenation of `parts` on a further track. `None` unless every run has
+    /// finished each part before it begins a later one.
+    pub fn glue(&self, parts: &[Part], budget: &Budget) -> Result<Option<Self>, Stop> {
+        let mut in_order = true;
+        let words = |range: Range<usize>| {
+            let words = parts[range]
+                .iter()
+                .filter_map(|part| if let Part::Word(word) = part { Some(word) } else { None });
+            words.flat_map(|word| constant(word)).collect::<Output>()
+        };
+        // A key is a state and the part being written, and `None` is the end.
+        let (states, _) = graph::explore(Some((0, 0)), budget, |key, numbering| {
+            let Some((state, current)) = *key else {
+                return Ok(State { edges: Vec::new(), finish: Some(Tracks::new()) });
+            };
+            let mut edges = Vec::new();
+            for step in &self.states[state].edges {
+                let (mut reached, mut glued) = (current, Output::new());
+                for (index, part) in parts.iter().enumerate() {
+                    if let Part::Track(track) = *part
+                        && !step.output[track].is_empty()
+                    {
+                        in_order &= index >= reached;
+                        glued.extend(words(reached.min(index)..index));
+                        glued.extend_from_slice(&step.output[track]);
+                        reached = index;
+                    }
+                }
+                let output = step.output.iter().cloned().chain([glued]).collect();
+                edges.push(edge(step.on.clone(), output, numbering.number(Some((step.to, reached)))));
+            }
+            if self.states[state].finish.is_some() {
+                let output = (0..self.arity).map(|_| Output::new()).chain([words(current..parts.len())]);
+                edges.push(edge(CharSet::all(), output.collect(), numbering.number(None)));
+            }
+            Ok(State { edges, finish: None })
+        })?;
+        in_order.then(|| Self::reduced(self.arity + 1, states, budget)).transpose()
     }
 
     /// The pairs of tuples that have the same string on `track` and `other_track`: this relation's tracks,

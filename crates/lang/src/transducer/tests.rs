@@ -4,7 +4,7 @@ use base::{Budget, Int, Rope, Set, chars};
 use fastrand::Rng;
 
 use super::Agreement::{Different, Same, Undecided};
-use super::{Out, Relation, Transducer};
+use super::{Out, Part, Relation, Transducer};
 use crate::{CharSet, Languages, Regex};
 
 const LETTERS: [u32; 3] = ['a' as u32, 'b' as u32, 'A' as u32];
@@ -257,11 +257,19 @@ fn concatenation_keeps_the_parts_and_joins_them() {
         let second = Relation::of_language(&mut bench.languages, language, &bench.budget).unwrap();
         let whole =
             Relation::concat(&[(Relation::of_transducer(&f), 1), (second, 0)], &bench.budget).unwrap();
+        let parts =
+            [Part::Word(chars("b").into()), Part::Track(0), Part::Word(chars("A").into()), Part::Track(2)];
+        let glued = whole.glue(&parts, &bench.budget).unwrap().unwrap().project(&[0, 2, 4]);
+        let backwards = whole.glue(&[Part::Track(2), Part::Track(0)], &bench.budget).unwrap();
         for _ in 0..20 {
             let (x, y) = (bench.word(3), bench.word(2));
             let fx = bench.naive(&chain, &x);
             let (joined, swapped) = ([&fx[..], &y].concat(), [&y[..], &fx].concat());
             let allowed = bench.matches(language, &y);
+            let framed = [&chars("b")[..], &x, &chars("A"), &y].concat();
+            assert_eq!(bench.holds(&glued, &[&x, &y, &framed]), allowed, "seed {seed}");
+            assert!(!bench.holds(&glued, &[&x, &y, &framed[1..]]), "seed {seed}");
+            assert!(backwards.is_none() || !allowed || y.is_empty(), "seed {seed}");
             assert_eq!(bench.holds(&whole, &[&x, &fx, &y, &joined]), allowed, "seed {seed}");
             assert_eq!(bench.holds(&whole, &[&x, &fx, &y, &swapped]), allowed && joined == swapped);
         }

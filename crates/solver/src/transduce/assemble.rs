@@ -5,7 +5,7 @@
 
 use base::{Budget, Stop};
 use lang::Regex;
-use lang::transducer::{Agreement, Relation};
+use lang::transducer::{Agreement, Part, Relation};
 use term::TermId;
 
 use super::network::{Factor, Span};
@@ -14,12 +14,13 @@ use crate::rewrite::Rewriter;
 
 #[derive(Clone, Default)]
 pub struct Track {
-    /// The term whose value this is. A second use of a term in one concatenation has a track with none.
     pub term: Option<TermId>,
     /// The length, unless it follows from those of the other tracks.
     pub length: Option<Linear>,
     /// No factor says how the string is made.
     pub is_source: bool,
+    /// It stands for a second use of the term, and is not tied to the first.
+    pub is_copy: bool,
 }
 
 /// Some tracks, and what is known to relate them.
@@ -29,21 +30,25 @@ struct Group {
     tracks: Vec<Track>,
 }
 
+/// The relation of a network, on the tracks that have a length.
 pub struct Assembly {
     pub tracks: Vec<Track>,
     pub possible: Relation,
     /// The tuples that surely meet the equations and disequations, if those are not all.
     pub certain: Option<Relation>,
+    /// The concatenations whose parts depend on one string in a way that the relation does not show.
+    pub loose: Vec<TermId>,
 }
 
 struct Assembler<'a> {
     rw: &'a mut Rewriter,
     budget: &'a Budget,
     groups: Vec<Group>,
+    loose: Vec<TermId>,
 }
 
 pub fn assemble(rw: &mut Rewriter, network: &[Factor], budget: &Budget) -> Result<Assembly, Stop> {
-    let mut assembler = Assembler { rw, budget, groups: Vec::new() };
+    let mut assembler = Assembler { rw, budget, groups: Vec::new(), loose: Vec::new() };
     let mut closing = Vec::new();
     for factor in network {
         match *factor {
@@ -69,12 +74,19 @@ pub fn assemble(rw: &mut Rewriter, network: &[Factor], budget: &Budget) -> Resul
         }
         possible = comparison.select(&[wanted, Agreement::Undecided], budget)?;
     }
-    Ok(Assembly { tracks: whole.tracks, possible, certain })
+    let measured: Vec<usize> =
+        (0..whole.tracks.len()).filter(|&track| whole.tracks[track].length.is_some()).collect();
+    Ok(Assembly {
+        tracks: measured.iter().map(|&track| whole.tracks[track].clone()).collect(),
+        possible: possible.project(&measured),
+        certain: certain.map(|certain| certain.project(&measured)),
+        loose: assembler.loose,
+    })
 }
 
 impl Group {
     fn track(&self, term: TermId) -> Option<usize> {
-        self.tracks.iter().position(|track| track.term == Some(term))
+        self.tracks.iter().position(|track| track.term == Some(term) && !track.is_copy)
     }
 }
 
@@ -93,9 +105,15 @@ impl Assembler<'_> {
         let (language, track) = match self.rw.terms.as_word(term).cloned() {
             Some(_) if self.rw.has_markers(term) => return Err(Stop::Effort),
             Some(word) => (self.rw.languages().word(&word), Track::default()),
-            None => {
-                (Regex::ALL, Track { term: Some(term), length: Some(self.rw.length(term)), is_source: true })
-            }
+            None => (
+                Regex::ALL,
+                Track {
+                    term: Some(term),
+                    length: Some(self.rw.length(term)),
+                    is_source: true,
+                    is_copy: false,
+                },
+            ),
         };
         Ok((Group { relation: self.language(language)?, tracks: vec![track] }, 0))
     }
@@ -119,7 +137,7 @@ impl Assembler<'_> {
                 let is_string = self.rw.terms.sort(result) == term::Sort::String;
                 let length = if is_string { self.rw.length(result) } else { self.rw.linear(result) + excess };
                 let track =
-                    Track { term: is_string.then_some(result), length: Some(length), is_source: false };
+                    Track { term: is_string.then_some(result), length: Some(length), ..Track::default() };
                 self.extend(
                     subject,
                     &Relation::of_transducer(&self.rw.transducers.get(transducer)),
@@ -132,23 +150,8 @@ impl Assembler<'_> {
                 let relation = self.language(language)?;
                 self.extend(s, &relation, Vec::new())
             }
-            Factor::Cuts { base, ref cuts, ref spans } => self.cut(base, cuts, spans),
-            Factor::Concat(whole) => {
-                let mut parts: Vec<(Group, usize)> = Vec::new();
-                for part in self.rw.args(whole) {
-                    let again = parts.iter().find_map(|(group, _)| Some((group.clone(), group.track(part)?)));
-                    parts.push(match again {
-                        Some((mut copy, track)) => {
-                            copy.tracks.iter_mut().for_each(|track| track.term = None);
-                            (copy, track)
-                        }
-                        None => self.take(part)?,
-                    });
-                }
-                let group = self.concat(parts, Some(whole))?;
-                self.groups.push(group);
-                Ok(())
-            }
+            Factor::Cuts { base, ref cuts, ref spans, .. } => self.cut(base, cuts, spans),
+            Factor::Concat(whole) => self.add_concat(whole),
             Factor::Equation { sides: [a, b], .. } => {
                 let ((mut group, track), (mut other, other_track)) = (self.take(a)?, self.take(b)?);
                 // Both sides keep a track, so that each is still found under its own name.
@@ -161,6 +164,42 @@ impl Assembler<'_> {
                 Ok(())
             }
         }
+    }
+
+    fn add_concat(&mut self, whole: TermId) -> Result<(), Stop> {
+        let args = self.rw.args(whole);
+        let mut parts: Vec<(Group, usize)> = Vec::new();
+        for &part in &args {
+            let again = parts.iter().find_map(|(group, _)| Some((group.clone(), group.track(part)?)));
+            parts.push(match again {
+                Some((mut copy, track)) => {
+                    copy.tracks.iter_mut().for_each(|track| track.is_copy = true);
+                    (copy, track)
+                }
+                None => self.take(part)?,
+            });
+        }
+        let is_copy = |(group, _): &(Group, usize)| group.tracks.iter().all(|track| track.is_copy);
+        if parts.iter().any(is_copy) {
+            // Parts that are related already may still be written one after the other.
+            let originals =
+                parts.iter().zip(&args).filter(|&(part, &arg)| !is_copy(part) && !self.rw.is_constant(arg));
+            let mut group = self.concat(originals.map(|(part, _)| part.clone()).collect(), None)?;
+            let part = |&arg| {
+                self.rw.terms.as_word(arg).cloned().map(Part::Word).or(group.track(arg).map(Part::Track))
+            };
+            let items: Vec<Part> = args.iter().filter_map(part).collect();
+            if let Some(glued) = group.relation.glue(&items, self.budget)? {
+                group.relation = glued;
+                group.tracks.push(Track { term: Some(whole), ..Track::default() });
+                self.groups.push(group);
+                return Ok(());
+            }
+            self.loose.push(whole);
+        }
+        let group = self.concat(parts, Some(whole))?;
+        self.groups.push(group);
+        Ok(())
     }
 
     fn concat(&self, parts: Vec<(Group, usize)>, whole: Option<TermId>) -> Result<Group, Stop> {

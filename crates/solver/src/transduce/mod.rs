@@ -12,6 +12,7 @@ mod lengths;
 mod network;
 mod refine;
 mod rewrite;
+mod split;
 mod unfold;
 
 use std::sync::Arc;

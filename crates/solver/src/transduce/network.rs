@@ -55,10 +55,12 @@ pub enum Factor {
         fact: TermId,
     },
     /// `base` is cut at the ascending `cuts`, from 0 to its length, and each span covers a range of pieces.
+    /// `ties` says that the ends of the spans are at those cuts.
     Cuts {
         base: TermId,
         cuts: Vec<Linear>,
         spans: Vec<(Span, Range<usize>)>,
+        ties: TermId,
     },
     Equation {
         sides: [TermId; 2],
@@ -107,7 +109,8 @@ impl Factor {
             }
             Self::Concat(_) => {}
             Self::Language { fact, .. } | Self::Equation { fact, .. } => facts.push(*fact),
-            Self::Cuts { cuts, spans, .. } => {
+            Self::Cuts { cuts, spans, ties, .. } => {
+                conditions.push(*ties);
                 conditions.extend(cuts.windows(2).map(|pair| rw.at_most(&pair[0], &pair[1])));
                 conditions.extend(spans.iter().map(|(span, _)| match span {
                     Span::Window(window) => {
@@ -229,18 +232,21 @@ fn cut(rw: &mut Rewriter, candidate: &Candidate, base: TermId, mut spans: Vec<Sp
         [start.clone(), start + size]
     });
     let ends: Vec<[Linear; 2]> = ends.collect();
-    let (mut cuts, length) = (vec![Linear::default()], rw.length(base));
-    for end in ends.iter().flatten() {
-        if !cuts.contains(end) && *end != length {
-            cuts.push(end.clone());
+    let mut points = vec![Linear::default(), rw.length(base)];
+    points.extend(ends.iter().flatten().cloned());
+    points.sort_by_cached_key(|point| candidate.form(point));
+    // Points that the candidate puts together are one cut. Otherwise each could fall anywhere in an output.
+    let (mut cuts, mut ties) = (Vec::<Linear>::new(), Vec::new());
+    for point in points {
+        match cuts.last().filter(|last| candidate.form(last) == candidate.form(&point)) {
+            Some(last) => ties.push(rw.same(last, &point)),
+            None => cuts.push(point),
         }
     }
-    cuts.sort_by_cached_key(|cut| candidate.form(cut));
-    cuts.push(length);
-    let piece = |end: &Linear| cuts.iter().position(|cut| cut == end).unwrap_or_default();
+    let piece = |end: &Linear| cuts.partition_point(|cut| candidate.form(cut) < candidate.form(end));
     let spans =
         spans.into_iter().zip(&ends).map(|(span, [start, end])| (span, piece(start)..piece(end))).collect();
-    Factor::Cuts { base, cuts, spans }
+    Factor::Cuts { base, cuts, spans, ties: rw.and(ties) }
 }
 
 /// The networks of the `seeds`. A disequation joins only sides that are connected without it.

@@ -11,9 +11,10 @@ use lang::CharSet;
 use lang::transducer::Relation;
 use term::{Op, TermId};
 
-use super::assemble::{Track, assemble};
+use super::assemble::{Assembly, Track, assemble};
 use super::lengths::Lengths;
 use super::network::{self, Factor, Level, Network};
+use super::split::split;
 use super::{Transducers, hints};
 use crate::linear::Linear;
 use crate::refine::Fault;
@@ -23,8 +24,8 @@ use crate::search::{Candidate, Findings};
 
 /// The first turn of each construction. One that fails gets another when as much has been spent elsewhere.
 const FIRST_TURN: u64 = 1_000_000;
-/// A longer disjunction of linear sets slows arithmetic more than it helps.
-const MAX_LINEAR_SETS: usize = 96;
+/// Linear sets share their atoms, so a disjunction of this many is still cheap.
+const MAX_LINEAR_SETS: usize = 2000;
 /// After this many rounds in a row with hints and no lemma, terms are unfolded as well.
 const PATIENT_ROUNDS: u32 = 3;
 /// From this round on, terms are also unfolded in each round that is a power of two, for fairness.
@@ -167,16 +168,21 @@ impl Round<'_, '_> {
             self.progress().abandoned.insert(network.clone(), turn);
             return Ok(None);
         };
-        let measured: Vec<usize> =
-            (0..assembly.tracks.len()).filter(|&track| assembly.tracks[track].length.is_some()).collect();
-        let tracks: Vec<Track> = measured.iter().map(|&track| assembly.tracks[track].clone()).collect();
+        let Assembly { tracks, possible, certain, loose } = assembly;
         let forms: Vec<Linear> = tracks.iter().filter_map(|track| track.length.clone()).collect();
-        let possible = assembly.possible.project(&measured);
+        for factor in network {
+            if let Factor::Language { s, language, fact } = *factor
+                && loose.contains(&s)
+                && let Some(cases) = budget.turn(turn, || split(self.rw, s, language, budget))?
+            {
+                self.findings.add(Lemma::new(Rule::SplitMembership, [fact], cases));
+            }
+        }
         let tuples = budget
             .turn(turn, || possible.lengths(budget))?
             .filter(|tuples| tuples.sets.len() <= MAX_LINEAR_SETS);
         let lengths = tuples.map(|tuples| Lengths::new(self.rw, tuples, &forms));
-        let certain = assembly.certain.map(|certain| certain.project(&measured));
+
         let analysis = Arc::new(Analysis { tracks, forms, possible, certain, lengths });
         self.progress().analyses.insert(network.clone(), analysis.clone());
         Ok(Some(analysis))
@@ -221,7 +227,10 @@ impl Round<'_, '_> {
     }
 
     fn take_sources(&mut self, analysis: &Analysis, tuple: &[Rope]) {
-        let values = analysis.tracks.iter().zip(tuple).filter(|(track, _)| track.is_source);
+        // Where the copies of a string differ, the rounds take turns at trying the first and the last.
+        let with_copies = self.progress().rounds_without_lemma % 2 == 1;
+        let is_wanted = |track: &Track| track.is_source && (with_copies || !track.is_copy);
+        let values = analysis.tracks.iter().zip(tuple).filter(|(track, _)| is_wanted(track));
         self.sources.extend(values.filter_map(|(track, text)| Some((track.term?, text.clone()))));
     }
 
@@ -252,11 +261,8 @@ impl Round<'_, '_> {
         if exact == *network {
             return Ok(None);
         }
-        Ok(self.budget.turn(self.turn(), || assemble(self.rw, &exact, self.budget))?.map(|assembly| {
-            let measured: Vec<usize> =
-                (0..assembly.tracks.len()).filter(|&track| assembly.tracks[track].length.is_some()).collect();
-            assembly.certain.unwrap_or(assembly.possible).project(&measured)
-        }))
+        let assembly = self.budget.turn(self.turn(), || assemble(self.rw, &exact, self.budget))?;
+        Ok(assembly.map(|assembly| assembly.certain.unwrap_or(assembly.possible)))
     }
 
     /// A tuple with the candidate's lengths, or none. The outer `None` means that the search gave up.

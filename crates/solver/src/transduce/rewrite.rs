@@ -29,6 +29,9 @@ impl Rewriter {
         match (op, args) {
             (Op::Eq, &[a, _]) if self.terms.sort(a) != Sort::String => None,
             (Op::Eq, &[a, b]) if !self.is_constant(a) && !self.is_constant(b) => self.equate_chains(a, b),
+            (Op::Contains, &[s, c]) if let Some(cases) = self.character_of_replacement(s, c) => {
+                Some((Rule::CharacterOfReplacement, cases))
+            }
             (Op::InRe | Op::Eq | Op::Contains | Op::PrefixOf | Op::SuffixOf, &[a, b]) => {
                 self.pull_back(op, a, b)
             }
@@ -73,6 +76,21 @@ impl Rewriter {
             (s, language) = (link.subject, preimage);
         }
         (s != top).then(|| (Rule::Preimage, self.member(s, language)))
+    }
+
+    /// With an unknown replacement, a character of the result is left over or comes from the replacement.
+    fn character_of_replacement(&mut self, result: TermId, c: TermId) -> Option<TermId> {
+        let [s, pattern, with] = self.matches(result, Op::ReplaceAll)?;
+        if self.terms.as_word(c)?.len() != 1
+            || self.terms.as_word(pattern)?.is_empty()
+            || self.is_constant(with)
+        {
+            return None;
+        }
+        let rest = self.apply(Op::ReplaceAll, &[s, pattern, TermId::EMPTY]);
+        let inserted = [self.contains(s, pattern), self.contains(with, c)];
+        let cases = [self.contains(rest, c), self.and(inserted)];
+        Some(self.or(cases))
     }
 
     /// The subjects for which `term` lies in `language`.
