@@ -13,7 +13,6 @@ use crate::rewrite::Rewriter;
 /// An item is the text that ends at the last of its cuts, and starts at the one before or with the subject.
 pub(super) struct Item {
     pub search: Search,
-    pub subject: TermId,
     /// None at all for an item that is always empty.
     pub cuts: Vec<Cut>,
 }
@@ -32,7 +31,7 @@ impl Rewriter {
     }
 
     pub(super) fn item_at(&mut self, sequence: TermId, index: &Int) -> Option<Item> {
-        let (search, subject) = self.search_of(sequence)?;
+        let (search, _) = self.search_of(sequence)?;
         let pattern = self.pattern(search.pattern).ok()?;
         let capture = |index: usize, group: usize| {
             let lasts = group <= pattern.groups()
@@ -42,7 +41,7 @@ impl Rewriter {
             if lasts { vec![(index, Event::Open(group)), (index, Event::Close(group))] } else { Vec::new() }
         };
         if index.is_negative() {
-            return Some(Item { search, subject, cuts: Vec::new() });
+            return Some(Item { search, cuts: Vec::new() });
         }
         let (index, stride) = (index.to_usize()?, pattern.groups() + 1);
         let cuts = match self.terms.op(sequence) {
@@ -54,7 +53,7 @@ impl Rewriter {
             }
             _ => capture(index / stride, index % stride),
         };
-        Some(Item { search, subject, cuts })
+        Some(Item { search, cuts })
     }
 
     pub(super) fn define_item(&mut self, term: TermId, budget: &Budget) -> Result<TermId, Stop> {
@@ -75,7 +74,7 @@ impl Rewriter {
             [start, end] => self.slice(s, start, end),
             _ => self.prefix(s, &positions[0]),
         };
-        let same = self.plain_equation(term, text);
+        let same = self.derived_equation(term, text);
         Ok(self.and([cut, same]))
     }
 

@@ -127,7 +127,7 @@ impl Rewriter {
         let reached = self.replaces(replacement, count, budget)?;
         let more = if is_open { TermId::TRUE } else { self.replaces(replacement, count + 1, budget)? };
         if count == 0 {
-            let unchanged = self.plain_equation(term, s);
+            let unchanged = self.derived_equation(term, s);
             return Ok(self.or([more, unchanged]));
         } else if self.reads_lookaround(term, &pattern) {
             return Ok(TermId::TRUE);
@@ -146,7 +146,7 @@ impl Rewriter {
         let (front, rest) = (self.concat(&parts), self.suffix(s, copied));
         let (size, whole) = (self.length(front), self.concat(&[front, rest]));
         let start = self.prefix(term, &size);
-        let (starts, equals) = (self.plain_equation(start, front), self.plain_equation(term, whole));
+        let (starts, equals) = (self.derived_equation(start, front), self.derived_equation(term, whole));
         let result = self.ite(more, starts, equals);
         let unfolded = self.and([cut, result]);
         Ok(self.implies(reached, unfolded))

@@ -86,18 +86,13 @@ impl Script {
 }
 
 impl Rewriter {
-    /// The subject of `term` and the function that `term` applies to it, where that is a transducer.
-    pub fn js_transducer(
-        &mut self,
-        term: TermId,
-        budget: &Budget,
-    ) -> Result<Option<(TermId, Transducer)>, Stop> {
-        let (search, subject, script, limit) = if let Some(item) = self.item(term) {
+    /// The function that `term` applies to its subject, where that is a transducer.
+    pub fn js_transducer(&mut self, term: TermId, budget: &Budget) -> Result<Option<Transducer>, Stop> {
+        let (search, script, limit) = if let Some(item) = self.item(term) {
             let limit = item.cuts.last().map_or(0, |cut| cut.0 + 1);
-            (item.search, item.subject, Some(Script::of_item(item.cuts)), Some(limit))
+            (item.search, Some(Script::of_item(item.cuts)), Some(limit))
         } else if let Some(replacement) = self.replacement(term)
-            && let Replacement { search, subject, template: Template::Pieces(ref pieces), count } =
-                replacement
+            && let Replacement { search, template: Template::Pieces(ref pieces), count, .. } = replacement
         {
             let limit = match count {
                 Count::All => None,
@@ -106,7 +101,6 @@ impl Rewriter {
             };
             (
                 search,
-                subject,
                 Script::of_template(&*self.pattern(search.pattern)?, pieces, &replacement.groups()),
                 limit,
             )
@@ -119,6 +113,6 @@ impl Rewriter {
             return Ok(None);
         };
         let automaton = self.automaton_for(search, &script.cuts, limit, budget)?;
-        Ok(Some((subject, script.transducer(&automaton, budget)?)))
+        script.transducer(&automaton, budget).map(Some)
     }
 }

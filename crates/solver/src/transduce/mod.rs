@@ -20,7 +20,7 @@ use std::sync::Arc;
 use base::{Budget, Int, MAX_CHAR, Map, Set, Stop};
 use lang::Regex;
 use lang::transducer::Transducer;
-use term::{Op, TermId};
+use term::{Js, Op, TermId};
 
 use self::lengths::Tuples;
 pub use self::refine::refine;
@@ -81,6 +81,15 @@ impl Rewriter {
                 [s, rest @ ..],
             ) if is_constant(rest) => (*s, true, 0),
             (Op::IndexOfRe, &[s, pattern, TermId::ZERO]) if self.is_constant(pattern) => (s, true, 1),
+            (Op::Js(Js::Replace { .. } | Js::ReplaceN { .. }, _), [s, rest @ ..]) if is_constant(rest) => {
+                (*s, true, 0)
+            }
+            (Op::SeqNth, &[sequence, index])
+                if self.is_constant(index)
+                    && let Op::Js(..) = self.terms.op(sequence) =>
+            {
+                (self.terms.args(sequence)[0], true, 0)
+            }
             (Op::Replace, [s, rest @ ..]) if is_constant(rest) => (*s, false, 0),
             (Op::Substr, &[s, start, count]) => (self.counted_window(s, start, count).map(|_| s)?, false, 0),
             (Op::Concat, parts @ ([_, _] | [_, _, _])) if !self.has_markers(term) => {
@@ -137,6 +146,7 @@ impl Rewriter {
                 .collect()
         };
         Ok(Some(match (op, &args[..]) {
+            (Op::Js(..) | Op::SeqNth, _) => return self.js_transducer(term, budget),
             (Op::ToLower, _) => Transducer::to_lower(budget)?,
             (Op::ToUpper, _) => Transducer::to_upper(budget)?,
             (Op::Replace | Op::ReplaceAll | Op::ReplaceRe | Op::ReplaceReAll, &[_, pattern, with]) => {

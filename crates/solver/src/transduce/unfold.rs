@@ -108,7 +108,7 @@ impl Rewriter {
         self.derived_equation(result, spliced)
     }
 
-    fn derived_equation(&mut self, a: TermId, b: TermId) -> TermId {
+    pub fn derived_equation(&mut self, a: TermId, b: TermId) -> TermId {
         let equation = self.plain_equation(a, b);
         self.transducers.derived.insert(equation);
         equation
