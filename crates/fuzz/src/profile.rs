@@ -111,6 +111,8 @@ pub const PRODUCTIONS: &[Production] = &[
     (Words, 8, Plain(Op::Concat), "SS:S"),
     (Words, 6, Plain(Op::Concat), "SSS:S"),
     (Words, 1, Plain(Op::Concat), "SwSw:S"),
+    (Words, 2, Plain(Op::Ite), "Bcc:S"),
+    (Words, 1, Plain(Op::Ite), "Bww:S"),
     (Words, 1, Plain(Op::Repeat), "Sn:S"),
     (Words, 8, Plain(Op::Len), "S:I"),
     (Windows, 5, Plain(Op::Substr), "SII:S"),

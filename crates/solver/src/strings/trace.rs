@@ -69,14 +69,16 @@ impl Why {
     }
 
     pub fn lemma(&self, rw: &mut Rewriter, rule: Rule, conclusion: TermId) -> Lemma {
-        let mut cases = vec![conclusion];
-        for condition in &self.conditions {
-            let weaker =
-                |other: &Linear| other != condition && rw.is_plainly_non_negative(&(condition - other));
-            if !self.conditions.iter().any(weaker) {
-                cases.push(rw.non_negative(-condition - 1));
+        // Two conditions may imply each other, so one is only dropped for another that is still kept.
+        let mut kept = self.conditions.clone();
+        for index in (0..kept.len()).rev() {
+            let condition = kept.remove(index);
+            if !kept.iter().any(|other| rw.is_plainly_non_negative(&(&condition - other))) {
+                kept.insert(index, condition);
             }
         }
+        let mut cases = vec![conclusion];
+        cases.extend(kept.iter().map(|condition| rw.non_negative(-condition - 1)));
         let mut premises = self.facts.clone();
         premises.sort_unstable();
         premises.dedup();
