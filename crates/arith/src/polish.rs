@@ -10,6 +10,8 @@ use crate::system::System;
 
 /// A column further from home than this is worth the pivots that it takes to send it back.
 const FAR: i64 = 16;
+/// Patching solves a congruence, which takes time quadratic in the length of the denominator.
+const MAX_PATCHED_BITS: usize = 1 << 13;
 /// A second pass catches columns that were blocked by one that moved later in the first.
 const DESCENT_PASSES: usize = 2;
 
@@ -56,7 +58,10 @@ impl System {
     /// Makes fractional unknowns integral where moving one column of the row does it.
     pub fn patch(&mut self, budget: &Budget) -> Result<(), Stop> {
         for basic in self.fractional().collect::<Vec<_>>() {
-            let Some(row) = self.tableau.row(basic).filter(|row| !row.value.is_integer()) else { continue };
+            let Some(row) = self.tableau.row(basic) else { continue };
+            if row.value.is_integer() || row.value.denominator.bit_len() > MAX_PATCHED_BITS {
+                continue;
+            }
             let mut work = 0;
             let repair = row.entries.iter().find_map(|entry| {
                 self.bounds.fixed_value(entry.column).is_none().then_some(())?;

@@ -57,6 +57,12 @@ pub struct Budget {
     ended: Cell<Option<Stop>>,
 }
 
+impl Default for Budget {
+    fn default() -> Self {
+        Self::unlimited()
+    }
+}
+
 impl Budget {
     /// Starts the clock.
     pub fn new(limits: Limits) -> Self {
@@ -77,6 +83,13 @@ impl Budget {
 
     pub fn of_ticks(ticks: u64) -> Self {
         Self::new(Limits { ticks: Some(ticks), ..Limits::default() })
+    }
+
+    /// A separate account of `ticks`, which the deadline and the interrupt flag of this one also end.
+    pub fn aside(&self, ticks: u64) -> Self {
+        let interrupt = self.limits.interrupt.clone();
+        let aside = Self::new(Limits { ticks: Some(ticks), interrupt, ..Limits::default() });
+        Self { deadline: self.deadline, next_poll: Cell::new(ticks.min(POLL_TICKS)), ..aside }
     }
 
     pub fn spent(&self) -> u64 {
@@ -157,6 +170,15 @@ mod tests {
         assert_eq!(budget.turn(100, || budget.charge(usize::MAX)), Ok(None));
         assert_eq!(budget.turn(100, || budget.charge(5)), Ok(Some(())));
         assert_eq!(budget.turn(5000, || spin(&budget)), Err(Stop::Effort));
+    }
+
+    #[test]
+    fn work_aside_has_its_own_ticks_and_the_same_deadline() {
+        let budget = Budget::of_ticks(10);
+        assert_eq!(budget.aside(100).charge(50), Ok(()));
+        assert_eq!((spin(&budget.aside(100)), budget.spent()), (Err(Stop::Effort), 0));
+        let late = Budget::new(Limits { time: Some(Duration::ZERO), ..Limits::default() });
+        assert_eq!(spin(&late.aside(u64::MAX)), Err(Stop::Timeout));
     }
 
     #[test]

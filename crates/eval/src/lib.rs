@@ -17,6 +17,7 @@ use std::fmt;
 use base::Stop;
 
 pub use evaluator::Evaluator;
+pub use integers::MOST_BITS;
 pub use javascript::Patterns;
 pub use semantics::{Operand, Semantics, equal};
 

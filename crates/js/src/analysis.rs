@@ -73,6 +73,24 @@ impl Pattern {
         Class::new(others).complement()
     }
 
+    /// The word that the pattern is, if a search for the one is a search for the other.
+    pub fn as_word(&self) -> Option<Vec<u32>> {
+        let (mut word, mut pending) = (Vec::new(), vec![self.root()]);
+        while let Some(id) = pending.pop() {
+            match self.node(id) {
+                Node::Class(class)
+                    if let [(low, high)] = *class.ranges()
+                        && low == high =>
+                {
+                    word.push(low)
+                }
+                node @ (Node::Concat(_) | Node::Group(..)) => pending.extend(node.children().iter().rev()),
+                _ => return None,
+            }
+        }
+        (!word.is_empty() && !self.flags().sticky).then_some(word)
+    }
+
     /// No match is shorter than this.
     pub fn shortest_match(&self) -> u64 {
         let mut lengths: Vec<u64> = Vec::new();

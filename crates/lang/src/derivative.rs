@@ -76,8 +76,12 @@ impl Languages {
                 return Ok(None);
             }
             Node::Inter(members) => {
-                let edges = self.synchronise(&members, budget)?.into_iter();
-                edges.map(|(set, targets)| (set, self.meet(&targets, &[], FLATTEN_ALL))).collect()
+                let ways = self.synchronise(&members, budget)?;
+                let meet = |(set, targets): (CharSet, Members)| {
+                    budget.charge(NODE_TICKS + targets.len())?;
+                    Ok((set, self.meet(&targets, &[], FLATTEN_ALL)))
+                };
+                ways.into_iter().map(meet).collect::<Result<_, _>>()?
             }
             Node::Product(states) => {
                 let edges = self.synchronise(&states, budget)?.into_iter();

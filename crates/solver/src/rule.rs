@@ -35,7 +35,7 @@ rules! {
 
     // Inferences from a candidate model.
     ConstantsClash ReadOfConstant ReadsAgree Mismatch Cardinality AbsentConstant AbsentCharacter AbsentAt
-    MembershipConflict MembershipLengths RefuteArrangement UnfoldMembership
+    MembershipConflict MembershipLengths RefuteArrangement UnfoldMembership CompareLanguages
     Congruence SeparateArguments EvaluateFunction
 
     // Overlaps.
@@ -55,13 +55,14 @@ rules! {
     ConvertSummands IntegerValue IntegerView LinkViews
 
     // Transducers.
-    Preimage ChainsAgree Injective NothingMatches WindowOfMapping ReverseInward IndexFromStart
-    DefineMapping DefineMatchIndex ReplaceAllLength RelationConflict RelationLengths RelationAtLengths
+    Preimage ChainsAgree Injective NothingMatches ReplaceInLiteral WindowOfMapping ReverseInward
+    IndexFromStart DefineMapping DefineMatchIndex ReplaceAllLength RelationConflict RelationLengths RelationAtLengths
     RelationImage SplitMembership CharacterOfReplacement UnfoldReplace EarlierMatch MapCharacter
 
     // JavaScript.
     TestAsMembership MatchAsExec PatternAsTest ReadBranches CountOfExec MissingItem CountAsMembership
-    DefineTest DefineSearch DefineItem ChooseItem BoundMatches CountMatches UnfoldMatches FollowPath
+    PatternAsWord DefineTest DefineSearch DefineItem ChooseItem BoundMatches CountMatches
+    UnfoldMatches FollowPath
 }
 
 /// An inference: where all premises hold, so does the conclusion.

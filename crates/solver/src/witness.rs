@@ -28,6 +28,8 @@ roles! {
     Mismatch,
     /// `(s, a, b)`: the last cut of `s` into a word of `a` and a word of `b`, or 0.
     Cut,
+    /// `(a, b)`: a word that is in just one of two languages, or the empty word.
+    Difference,
 
     // Overlaps.
     /// `()`: a natural number in a hint. No lemma mentions one.
@@ -61,12 +63,9 @@ impl Role {
     /// The values of an integer witness.
     pub fn range(self) -> Range {
         match self {
-            Self::Parameter => Range::new(0, None),
             Self::PowerOfTen => Range::new(1, None),
-            Self::Pumps | Self::MatchLength => Range::new(0, None),
-            Self::FirstMatch | Self::Mismatch | Self::Cut => Range::new(0, None),
-            Self::MatchBoundary => Range::new(0, None),
             Self::Bit => Range::new(0, Some(Int::ONE)),
+            _ => Range::new(0, None),
         }
     }
 }
@@ -100,6 +99,9 @@ pub fn intended(
         (Some((Role::Cut, _)), [Is(Value::Str(s)), Language(front), Language(back)]) => {
             Value::Int(last_cut(rw, s, *front, *back, budget)?.unwrap_or_default())
         }
+        (Some((Role::Difference, _)), [Language(a), Language(b)]) => {
+            Value::Str(difference(rw, *a, *b, budget)?.unwrap_or_default())
+        }
         (Some((Role::MatchBoundary, number)), [Is(Value::Str(s))]) => {
             Value::Int(rw.match_boundary(number, s, budget)?)
         }
@@ -131,4 +133,15 @@ pub fn last_cut(
         at -= 1;
     }
     Ok(None)
+}
+
+/// A word that is in just one of `a` and `b`.
+pub fn difference(rw: &mut Rewriter, a: Regex, b: Regex, budget: &Budget) -> Result<Option<Rope>, Stop> {
+    let languages = rw.languages();
+    let halves = [(a, b), (b, a)].map(|(inside, outside)| {
+        let others = languages.complement(outside);
+        languages.inter(&[inside, others])
+    });
+    let either = languages.union(&halves);
+    languages.witness(either, budget)
 }

@@ -2,7 +2,7 @@
 //!
 //! Invariant: where the premises of a class hold, its string is in its language. The converse need not hold.
 
-use base::{Budget, MAX_CHAR, Map, Stop};
+use base::{Budget, Map, Stop};
 use lang::Regex;
 use term::{Op, TermId};
 
@@ -46,10 +46,7 @@ impl Classes {
         let subjects = facts.memberships.iter().map(|fact| rw.terms.args(fact.0)[0]);
         for whole in subjects.chain(facts.equations.iter().flat_map(|&atom| rw.terms.args(atom)).copied()) {
             let parts = rw.parts(whole);
-            let has_marker = |&part: &TermId| {
-                rw.terms.as_word(part).is_some_and(|word| word.iter().any(|&c| c > MAX_CHAR))
-            };
-            if (2..=MAX_STRINGS).contains(&parts.len()) && !parts.iter().any(has_marker) {
+            if (2..=MAX_STRINGS).contains(&parts.len()) && !rw.has_markers(whole) {
                 for (index, &part) in parts.iter().enumerate() {
                     let known = classes.wholes.entry(part).or_default();
                     known.extend(

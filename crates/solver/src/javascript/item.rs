@@ -43,7 +43,7 @@ impl Rewriter {
         if index.is_negative() {
             return Some(Item { search, cuts: Vec::new() });
         }
-        let (index, stride) = (index.to_usize()?, pattern.groups() + 1);
+        let (index, stride) = (index.to_u32()? as usize, pattern.groups() + 1);
         let cuts = match self.terms.op(sequence) {
             Op::Js(Js::Exec, _) => capture(0, index),
             Op::Js(Js::Match, _) => capture(index, 0),
@@ -66,7 +66,10 @@ impl Rewriter {
             // An item is empty out of range, and always a part of the subject.
             let count = self.apply(Op::SeqLen, &[sequence]);
             let inside = self.between(&Linear::default(), &self.linear(index), &(self.linear(count) - 1));
-            let (part, empty) = (self.contains(s, term), self.is_empty(term));
+            let language = self.item_language(sequence, budget)?;
+            let language = self.language(language);
+            let part = [self.contains(s, term), self.terms.app(Op::InRe, &[term, language])];
+            let (part, empty) = (self.and(part), self.is_empty(term));
             return Ok(self.ite(inside, part, empty));
         };
         let (positions, cut) = self.cut(search, s, &cuts, budget)?;

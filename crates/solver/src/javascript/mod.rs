@@ -11,6 +11,7 @@ mod item;
 mod path;
 mod replace;
 mod rewrite;
+mod sequence;
 mod transducers;
 
 use std::sync::Arc;
@@ -91,11 +92,7 @@ impl Rewriter {
         Some((Search { pattern, splits: operation == Js::Split }, self.terms.args(term)[0]))
     }
 
-    /// Adds the definition of a JavaScript operation, if it is cheap. Otherwise the first fault does.
-    pub fn define_javascript(&mut self, term: TermId, lemmas: &mut Vec<Lemma>) {
-        lemmas.extend(self.attempt(|rw, budget| rw.definition(term, budget)).into_iter().flatten());
-    }
-
+    /// What is known of a JavaScript operation for all subjects. Its first fault brings this in.
     fn definition(&mut self, term: TermId, budget: &Budget) -> Result<Vec<Lemma>, Stop> {
         let (rule, formula) = match self.terms.op(term) {
             Op::Js(Js::Test, pattern) => return self.define_test(term, pattern, budget),

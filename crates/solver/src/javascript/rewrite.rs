@@ -2,8 +2,10 @@
 
 use base::{Int, chars};
 use eval::Operand;
+use js::Piece;
 use term::{Js, Op, PatternId, TermId};
 
+use super::replace::{Count, Replacement, Template};
 use crate::linear::Linear;
 use crate::rewrite::{Rewrite, Rewriter};
 use crate::rule::Rule;
@@ -25,11 +27,49 @@ impl Rewriter {
                 let anchored = self.anchored(id)?;
                 (Rule::PatternAsTest, self.test(anchored, s))
             }
+            (Op::Js(Js::Search, id), &[s]) => {
+                let word = self.word_of(id)?;
+                (Rule::PatternAsWord, self.apply(Op::IndexOf, &[s, word, TermId::ZERO]))
+            }
+            (Op::Js(Js::Replace { .. } | Js::ReplaceN { .. }, _), _) => {
+                return self.rewrite_js_replace(op, args);
+            }
             (Op::SeqLen | Op::SeqNth, &[sequence, ref rest @ ..]) => {
                 return self.read_sequence(op, sequence, rest);
             }
             _ => return None,
         })
+    }
+
+    fn word_of(&mut self, id: PatternId) -> Option<TermId> {
+        let word = self.pattern(id).ok()?.as_word()?;
+        Some(self.terms.string(word))
+    }
+
+    /// The matches in a literal are known. Replacing every match of a word by one text is `str.replace_all`.
+    fn rewrite_js_replace(&mut self, op: Op, args: &[TermId]) -> Rewrite {
+        let term = self.terms.app(op, args);
+        let Replacement { search, subject, template, count } = self.replacement(term)?;
+        let with = match template {
+            Template::Unknown(with) => with,
+            Template::Pieces(pieces) => match &pieces[..] {
+                [] => TermId::EMPTY,
+                [Piece::Text(text)] => self.terms.string(&text[..]),
+                _ => return None,
+            },
+        };
+        let limit = match count {
+            Count::All if let Some(word) = self.word_of(search.pattern) => {
+                return Some((Rule::PatternAsWord, self.apply(Op::ReplaceAll, &[subject, word, with])));
+            }
+            Count::All => usize::MAX,
+            Count::First(count) => count,
+            Count::Unknown(_) => return None,
+        };
+        let (text, pattern) = (self.terms.as_word(subject)?.clone(), self.pattern(search.pattern).ok()?);
+        let matches = self.attempt(|_, budget| pattern.matches(&text, limit, budget))?;
+        let ranges: Vec<_> = matches.into_iter().map(|found| found.range).collect();
+        Some((Rule::ReplaceInLiteral, self.replace_ranges(&text, &ranges, with)))
     }
 
     /// The pattern whose `test` says that this one matches the whole subject.

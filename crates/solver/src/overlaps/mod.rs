@@ -85,7 +85,9 @@ impl Overlaps {
         if !is_first || !candidate.facts.equations.iter().any(is_long) {
             return Ok(false);
         }
-        Ok(matches!(self.take_turn(rw, candidate, findings, budget)?, Outcome::Refuted | Outcome::Hinted))
+        self.take_turn(rw, candidate, findings, budget)?;
+        findings.lemmas.retain(|lemma| !candidate.encoder.knows(lemma));
+        Ok(!findings.is_empty())
     }
 
     /// Takes a turn, if one is due, at a candidate whose strings could not be built.
@@ -97,7 +99,7 @@ impl Overlaps {
         budget: &Budget,
     ) -> Result<(), Stop> {
         self.schedule.iter_mut().for_each(|schedule| schedule.failed_rounds += 1);
-        self.take_turn(rw, candidate, findings, budget).map(drop)
+        self.take_turn(rw, candidate, findings, budget)
     }
 
     fn take_turn(
@@ -106,10 +108,10 @@ impl Overlaps {
         candidate: &Candidate,
         findings: &mut Findings,
         budget: &Budget,
-    ) -> Result<Outcome, Stop> {
+    ) -> Result<(), Stop> {
         let start = budget.spent();
         let Some(schedule) = self.schedule.as_mut().filter(|schedule| start >= schedule.next_tick) else {
-            return Ok(Outcome::Nothing);
+            return Ok(());
         };
         let is_patient =
             schedule.failed_rounds < PATIENT_ROUNDS && start - schedule.first_tick < PATIENT_TICKS;
@@ -127,7 +129,7 @@ impl Overlaps {
             (None, _) => Outcome::Unfinished,
         };
         schedule.record(outcome, start, budget.spent());
-        Ok(outcome)
+        Ok(())
     }
 }
 

@@ -61,6 +61,7 @@ impl Incremental {
         options: &Options,
         budget: &Budget,
     ) -> Result<Verdict, Error> {
+        self.context.rw.start_query(budget);
         self.load(input, scopes, options, budget).inspect_err(|_| self.is_torn = true)?;
         let assumed = self.context.import(input, assumptions, budget)?;
         let assumed = self.admit(&assumed, budget)?;

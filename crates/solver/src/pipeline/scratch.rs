@@ -47,6 +47,7 @@ impl Scratch {
         options: &Options,
         budget: &Budget,
     ) -> Result<Self, Error> {
+        context.rw.start_query(budget);
         let (mut formulas, assumed) =
             (context.import(input, assertions, budget)?, context.import(input, assumptions, budget)?);
         let Context { rw, preprocessor, .. } = &mut context;

@@ -2,6 +2,7 @@
 
 mod distinct;
 mod free;
+mod languages;
 mod patterns;
 
 use base::Budget;
@@ -67,6 +68,7 @@ fn correct(
             crate::javascript::correct(rw, candidate, fault, findings, budget)?
         }
         Op::Distinct => distinct::separate(rw, fault, findings, budget)?,
+        Op::Eq => findings.lemmas.extend(languages::compare(rw, fault, budget)?),
         Op::InRe => patterns::unfold(rw, candidate, fault, findings, budget)?,
         op if transduce::unfolds(op) => transduce::unfold(rw, candidate, fault, findings, budget)?,
         _ => findings.lemmas.extend(fault.evaluation(rw)),

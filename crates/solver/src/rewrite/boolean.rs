@@ -122,13 +122,8 @@ impl Rewriter {
         if !decides && self.terms.sort(choice) != Sort::RegLan {
             return None;
         }
-        if let Some(&known) = self.lifted.get(&(op, a, b)) {
-            return Some((Rule::LiftIte, known));
-        }
         let [then, otherwise] = [then, otherwise]
-            .map(|side| self.apply(op, &if on_left { [side, other] } else { [other, side] }));
-        let result = self.ite(condition, then, otherwise);
-        self.lifted.insert((op, a, b), result);
-        Some((Rule::LiftIte, result))
+            .map(|side| if on_left { self.descend(op, side, other) } else { self.descend(op, other, side) });
+        Some((Rule::LiftIte, self.ite(condition, then, otherwise)))
     }
 }

@@ -24,8 +24,10 @@ pub use traverse::{Memo, Source};
 use crate::bitvec::{self, Words};
 use crate::rule::{Journal, Rule, Step};
 
-/// Rules call one another. Below this depth only those that keep the normal form still fire.
+/// Rules call one another. Below this depth, or after this much work on one term, only those that keep the
+/// normal form still fire.
 const MAX_DEPTH: u32 = 48;
+const MAX_NESTED_WORK: usize = 500_000;
 /// What evaluating one constant term may cost. The search takes over whatever costs more.
 const FOLD_TICKS: u64 = 2_000_000;
 /// A computed string that is longer than this stays a term, so that repetitions are never written out.
@@ -47,8 +49,12 @@ pub struct Rewriter {
     pub transducers: crate::transduce::Transducers,
     lengths: Map<TermId, TermId>,
     ranges: Map<TermId, Range>,
-    lifted: Map<(Op, TermId, TermId), TermId>,
+    /// The results of rules that go down into a term, whose parts may be shared.
+    descents: Map<(Op, TermId, TermId), TermId>,
     depth: u32,
+    nested_work: usize,
+    /// What `attempt` takes its deadline and interrupt flag from.
+    query: Budget,
     /// Ticks that no budget has been charged for yet.
     unpaid: usize,
 }
@@ -63,13 +69,16 @@ impl Rewriter {
             Op::Read => return self.read_at(args[0], args[1]),
             _ => {}
         }
+        if self.depth == 0 {
+            self.nested_work = 0;
+        }
         self.depth += 1;
-        self.unpaid += args.len() + 1;
+        let may_simplify = self.may_spend(args.len() + 1) && self.depth < MAX_DEPTH;
         let rewrite = self
             .normalise(op, args)
             .or_else(|| self.fold(op, args))
-            .or_else(|| if self.depth < MAX_DEPTH { self.simplify(op, args) } else { None })
-            .or_else(|| if self.depth < MAX_DEPTH { self.rewrite_transduction(op, args) } else { None })
+            .or_else(|| if may_simplify { self.simplify(op, args) } else { None })
+            .or_else(|| if may_simplify { self.rewrite_transduction(op, args) } else { None })
             .or_else(|| self.lower(op, args));
         self.depth -= 1;
         match rewrite {
@@ -82,6 +91,23 @@ impl Rewriter {
             None if op == Op::Eq => self.plain_equation(args[0], args[1]),
             None => self.terms.app(op, args),
         }
+    }
+
+    /// `apply`, for a rule that takes it into the parts of a term.
+    fn descend(&mut self, op: Op, a: TermId, b: TermId) -> TermId {
+        if let Some(&known) = self.descents.get(&(op, a, b)) {
+            return known;
+        }
+        let result = self.apply(op, &[a, b]);
+        self.descents.insert((op, a, b), result);
+        result
+    }
+
+    /// Notes work on the current term, and says whether rules that only help may go on.
+    fn may_spend(&mut self, ticks: usize) -> bool {
+        self.unpaid += ticks;
+        self.nested_work += ticks;
+        self.nested_work < MAX_NESTED_WORK
     }
 
     /// Operators whose normal form also covers constants.
@@ -167,9 +193,14 @@ impl Rewriter {
         Some((Rule::FoldConstants, self.literal(&result)?))
     }
 
+    /// Makes optional work end with the query that `budget` belongs to.
+    pub fn start_query(&mut self, budget: &Budget) {
+        self.query = budget.aside(0);
+    }
+
     /// Runs optional work under a small budget of its own.
     pub fn attempt<T, E>(&mut self, work: impl FnOnce(&mut Self, &Budget) -> Result<T, E>) -> Option<T> {
-        let budget = Budget::of_ticks(FOLD_TICKS);
+        let budget = self.query.aside(FOLD_TICKS);
         let result = work(self, &budget).ok();
         self.unpaid += budget.spent().min(FOLD_TICKS) as usize;
         result

@@ -89,7 +89,7 @@ impl Rewriter {
     /// end of a concatenation is an affix.
     fn distribute(&mut self, s: TermId, language: TermId) -> Rewrite {
         let (op, args) = (self.terms.op(language), self.args(language));
-        let mut member = |language| self.apply(Op::InRe, &[s, language]);
+        let mut member = |language| self.descend(Op::InRe, s, language);
         let result = match (op, &args[..]) {
             (Op::ToRe, &[word]) => self.eq(s, word),
             (Op::ReConcat, &[only]) => member(only),

@@ -30,7 +30,8 @@ impl Rewriter {
         let word = self.terms.as_word(pattern)?.clone();
         // A single character is in one of the parts.
         if word.len() == 1 && self.terms.op(s) == Op::Concat {
-            let cases: Vec<TermId> = self.args(s).iter().map(|&part| self.contains(part, pattern)).collect();
+            let cases: Vec<TermId> =
+                self.args(s).iter().map(|&part| self.descend(Op::Contains, part, pattern)).collect();
             return Some((Rule::ContainsCharacter, self.or(cases)));
         }
         // Replacing u by a non-empty v neither makes nor breaks a word that shares no character with them.

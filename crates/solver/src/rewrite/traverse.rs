@@ -1,9 +1,11 @@
 //! Rewrites whole terms from the leaves up, with no recursion.
 
 use base::{Budget, Map, Stop};
+use eval::MOST_BITS;
 use term::{Op, SymbolId, TermId, Terms};
 
 use super::{Args, Rewriter};
+use crate::linear::Linear;
 
 /// Where the terms of a traversal come from.
 pub enum Source<'a> {
@@ -69,6 +71,9 @@ impl Rewriter {
                 }
                 Task::Build(term, count) => {
                     let first = results.len() - count;
+                    if source.store(&self.terms).op(term) == Op::Mul {
+                        self.pay_for_product(&results[first..], budget)?;
+                    }
                     let result = self.rebuild(term, &results[first..], source);
                     results.truncate(first);
                     results.push(result);
@@ -78,6 +83,16 @@ impl Rewriter {
             }
         }
         Ok(results[0])
+    }
+
+    /// Refuses a product whose coefficients would be too long to compute with, as repeated squaring gives.
+    fn pay_for_product(&self, factors: &[TermId], budget: &Budget) -> Result<(), Stop> {
+        let longest = |&factor: &TermId| {
+            let Linear { summands, constant } = self.linear(factor);
+            summands.iter().fold(constant.bit_len(), |bits, summand| bits.max(summand.1.bit_len()))
+        };
+        let bits: usize = factors.iter().map(longest).sum();
+        if bits > MOST_BITS { Err(Stop::Effort) } else { budget.charge(bits / 16) }
     }
 
     /// The arguments of `term`. Those of an associative operator are taken through its whole nest.

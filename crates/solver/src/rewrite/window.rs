@@ -58,7 +58,7 @@ impl Rewriter {
         let mut parts = self.parts(s);
         // substr(u·v, i, n) is substr(v, i − |u|, n) if i ≥ |u|.
         let (mut skipped, mut offset) = (0, start.clone());
-        while skipped < parts.len() {
+        while skipped < parts.len() && self.may_spend(offset.summands.len()) {
             let further = &offset - self.length(parts[skipped]);
             if !self.entails(further.clone()) {
                 break;
@@ -76,7 +76,7 @@ impl Rewriter {
         }
         // substr(u·v, i, n) is substr(u, i, n) if i + n ≤ |u|.
         let (mut kept, mut slack) = (parts.len(), self.length(s) - start - count);
-        while kept > 1 {
+        while kept > 1 && self.may_spend(slack.summands.len()) {
             slack = slack - self.length(parts[kept - 1]);
             if !self.entails(slack.clone()) {
                 break;

@@ -76,7 +76,7 @@ impl Default for Encoder {
 }
 
 impl Encoder {
-    pub fn fresh(&mut self, meaning: Meaning) -> Lit {
+    fn fresh(&mut self, meaning: Meaning) -> Lit {
         self.meanings.push(meaning);
         Lit::new(self.sat.new_var(), true)
     }
@@ -86,11 +86,17 @@ impl Encoder {
         self.fresh(Meaning::Settled)
     }
 
+    /// Whether adding `lemma` would change nothing.
+    pub fn knows(&self, lemma: &Lemma) -> bool {
+        lemma.conclusion == TermId::TRUE || self.lemmas.contains(lemma)
+    }
+
     /// Adds a lemma, unless it is known already. This is the one place where inferences are counted.
     pub fn add_lemma(&mut self, rw: &mut Rewriter, lemma: Lemma) -> bool {
-        if lemma.conclusion == TermId::TRUE || !self.lemmas.insert(lemma.clone()) {
+        if self.knows(&lemma) {
             return false;
         }
+        self.lemmas.insert(lemma.clone());
         let mut guards = Lits::new();
         for &premise in &lemma.premises {
             match rw.terms.sort(premise) {

@@ -7,8 +7,10 @@ use base::Int;
 
 /// A total up to this is short enough at first.
 const GENEROUS_TOTAL: i64 = 64;
-/// After this many rounds, even that is cut down and doubled from the bottom.
+/// After this many rounds, or a few that took this long, even that is cut down and doubled from the bottom.
 const PATIENT_ROUNDS: u64 = 48;
+const PATIENT_TICKS: u64 = 1_500_000;
+const FEW_ROUNDS: u64 = 6;
 const STRICT_TOTAL: i64 = 3;
 
 pub struct LengthSearch {
@@ -24,8 +26,9 @@ impl LengthSearch {
     }
 
     /// Lowers the bound if a candidate with this total is needlessly long, and says whether it did.
-    pub fn tighten(&mut self, total: &Int, rounds: u64) -> bool {
-        let floor = Int::small(if rounds < PATIENT_ROUNDS { GENEROUS_TOTAL } else { STRICT_TOTAL });
+    pub fn tighten(&mut self, total: &Int, rounds: u64, ticks: u64) -> bool {
+        let is_patient = rounds < if ticks < PATIENT_TICKS { PATIENT_ROUNDS } else { FEW_ROUNDS };
+        let floor = Int::small(if is_patient { GENEROUS_TOTAL } else { STRICT_TOTAL });
         let fair = if self.binary { (&self.refuted * 2 + 2).max(floor.clone()) } else { &self.refuted + 1 };
         if *total <= fair {
             return false;

@@ -59,7 +59,7 @@ impl Strings {
             for &clash in layout.clashes.iter().filter(|_| self.explains) {
                 budget.turn(self.turn, || clash::refute(rw, &graph, clash, findings, budget))?;
             }
-            self.ensure_progress(rw, &graph, &[], findings);
+            self.ensure_progress(rw, candidate, &graph, &[], findings);
             return Ok(None);
         }
         let mut filler = Filler::new(rw, &candidate.facts);
@@ -80,16 +80,19 @@ impl Strings {
                         self.turn = (self.turn * 3 / 2).min(LAST_TURN);
                     }
                 }
-                self.ensure_progress(rw, &graph, &constraints, findings);
+                self.ensure_progress(rw, candidate, &graph, &constraints, findings);
                 return Ok(None);
             }
             let values = layout.values(|address, len| filler.text(address, len), budget)?;
             let negatives =
                 Negatives { graph: &graph, values: &values, absences: &candidate.facts.absences, budget };
             let promoted = self.check_negatives(rw, candidate, &negatives, &constraints, findings)?;
-            if !findings.lemmas.is_empty() {
+            if findings.has_new_lemma(candidate) {
                 return Ok(None);
             } else if !promoted {
+                // A known lemma can still be broken where it rests on an operator that a later step corrects.
+                findings.gap =
+                    findings.lemmas.first().map(|lemma| format!("no progress by {:?}", lemma.rule));
                 return Ok(Some(graph.nodes.iter().map(|node| node.term).zip(values).collect()));
             }
         }
@@ -149,11 +152,12 @@ impl Strings {
     fn ensure_progress(
         &mut self,
         rw: &mut Rewriter,
+        candidate: &Candidate,
         graph: &Graph,
         constraints: &[Constraint],
         findings: &mut Findings,
     ) {
-        if !findings.lemmas.is_empty() {
+        if findings.has_new_lemma(candidate) {
             return;
         }
         self.turn = (self.turn * 2).min(LAST_TURN);

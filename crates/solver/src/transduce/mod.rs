@@ -71,22 +71,28 @@ struct Application {
     excess: i64,
 }
 
+/// Whether `op` is a transducer once its arguments after the first are known.
+fn replaces(op: Op) -> bool {
+    matches!(
+        op,
+        Op::ReplaceAll
+            | Op::ReplaceRe
+            | Op::ReplaceReAll
+            | Op::Js(Js::Replace { .. } | Js::ReplaceN { .. }, _)
+    )
+}
+
 impl Rewriter {
     /// How `term` depends on a single string, if everything else in it is constant. This is cheap.
     fn application(&self, term: TermId) -> Option<Application> {
         let is_constant = |args: &[TermId]| args.iter().all(|&arg| self.is_constant(arg));
         let (subject, is_open, excess) = match (self.terms.op(term), self.terms.args(term)) {
-            (
-                Op::ReplaceAll | Op::ReplaceRe | Op::ReplaceReAll | Op::ToLower | Op::ToUpper,
-                [s, rest @ ..],
-            ) if is_constant(rest) => (*s, true, 0),
+            (Op::ToLower | Op::ToUpper, &[s]) => (s, true, 0),
+            (op, [s, rest @ ..]) if replaces(op) && is_constant(rest) => (*s, true, 0),
             (Op::IndexOfRe, &[s, pattern, TermId::ZERO]) if self.is_constant(pattern) => (s, true, 1),
-            (Op::Js(Js::Replace { .. } | Js::ReplaceN { .. }, _), [s, rest @ ..]) if is_constant(rest) => {
-                (*s, true, 0)
-            }
-            (Op::SeqNth, &[sequence, index])
-                if self.is_constant(index)
-                    && let Op::Js(..) = self.terms.op(sequence) =>
+            (Op::SeqLen | Op::SeqNth, &[sequence, ref index @ ..])
+                if matches!(self.terms.op(sequence), Op::Js(..))
+                    && (is_constant(index) || self.is_last_item(term)) =>
             {
                 (self.terms.args(sequence)[0], true, 0)
             }
@@ -102,7 +108,7 @@ impl Rewriter {
     }
 
     /// Whether a literal part of `s` holds a marker, which no transducer reads.
-    fn has_markers(&self, s: TermId) -> bool {
+    pub fn has_markers(&self, s: TermId) -> bool {
         let parts = self.parts(s);
         parts
             .iter()
@@ -146,6 +152,10 @@ impl Rewriter {
                 .collect()
         };
         Ok(Some(match (op, &args[..]) {
+            (Op::SeqLen, &[sequence]) => return self.count_transducer(sequence, budget),
+            (Op::SeqNth, &[sequence, _]) if self.is_last_item(term) => {
+                return self.last_item_transducer(sequence, budget);
+            }
             (Op::Js(..) | Op::SeqNth, _) => return self.js_transducer(term, budget),
             (Op::ToLower, _) => Transducer::to_lower(budget)?,
             (Op::ToUpper, _) => Transducer::to_upper(budget)?,

@@ -7,10 +7,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use base::{Int, Map, Set};
+use eval::Operand;
 use lang::{CharSet, Regex};
-use term::{Op, Sort, TermId};
+use term::{Op, Sort, TermId, Value};
 
-use super::{Application, TransducerId};
+use super::{Application, TransducerId, replaces};
 use crate::linear::Linear;
 use crate::rewrite::Rewriter;
 use crate::search::Candidate;
@@ -128,10 +129,14 @@ impl Factor {
 pub fn step(rw: &mut Rewriter, candidate: &Candidate, term: TermId) -> Option<Factor> {
     let (op, mut args) = (rw.terms.op(term), rw.args(term));
     let mut fixed = Vec::new();
-    if matches!(op, Op::ReplaceAll | Op::ReplaceRe | Op::ReplaceReAll) {
-        for arg in args[1..].iter_mut().filter(|arg| candidate.strings.contains_key(arg)) {
-            let text = eval::Operand::Value(term::Value::Str(candidate.strings[arg].clone()));
-            let literal = rw.literal(&text)?;
+    if replaces(op) {
+        for arg in &mut args[1..] {
+            let value = match rw.terms.sort(*arg) {
+                Sort::Int => Value::Int(candidate.int(rw, *arg)),
+                _ if let Some(text) = candidate.strings.get(arg) => Value::Str(text.clone()),
+                _ => continue,
+            };
+            let literal = rw.literal(&Operand::Value(value))?;
             fixed.push(rw.eq(*arg, literal));
             *arg = literal;
         }
@@ -170,6 +175,7 @@ pub fn factors(
         if let Some([base, index]) = rw.matches(read, Op::Read)
             && (Int::ZERO..candidate.length(rw, base)).contains(&candidate.int(rw, index))
             && let Some(code) = candidate.atom(read).to_u32()
+            && !rw.has_markers(base)
         {
             spans.entry(base).or_default().push(Span::Read(read, alike(code)));
             used.insert(base);

@@ -9,7 +9,7 @@ use base::{Budget, Map, Rope, Set, Stop};
 use eval::Error;
 use lang::CharSet;
 use lang::transducer::Relation;
-use term::{Op, TermId};
+use term::{Op, Sort, TermId};
 
 use super::assemble::{Assembly, Track, assemble};
 use super::lengths::Lengths;
@@ -76,7 +76,8 @@ pub fn refine<'f>(
     budget: &Budget,
 ) -> Result<Vec<&'f Fault>, Error> {
     let is_ours = |rw: &Rewriter, term| {
-        super::unfolds(rw.terms.op(term)) || rw.application(term).is_some_and(|link| link.is_open)
+        let op = rw.terms.op(term);
+        super::unfolds(op) || super::replaces(op) || rw.application(term).is_some_and(|link| link.is_open)
     };
     let seeds: Vec<TermId> =
         faults.iter().map(|fault| fault.term).filter(|&term| is_ours(rw, term)).collect();
@@ -96,7 +97,8 @@ pub fn refine<'f>(
     };
     let is_enough = round.run(&seeds)?;
     findings.gap.get_or_insert_with(|| format!("no progress on {:?}", rw.terms.op(seeds[0])));
-    let is_settled = |term| is_enough && rw.application(term).is_some() && rw.terms.op(term) != Op::IndexOfRe;
+    let is_settled =
+        |term| is_enough && rw.application(term).is_some() && rw.terms.sort(term) == Sort::String;
     Ok(faults.iter().filter(|fault| !is_settled(fault.term)).collect())
 }
 

@@ -3,7 +3,9 @@
 //! A *chain* is a nest of terms that each depend on one string. Only chains with an open operator are
 //! rewritten: the search does better on the others by positions.
 
-use base::{Budget, Stop};
+use std::ops::Range;
+
+use base::{Budget, Rope, Stop};
 use lang::Regex;
 use lang::transducer::{Agreement, Relation, Transducer};
 use term::{Op, Sort, TermId};
@@ -37,7 +39,10 @@ impl Rewriter {
             }
             (Op::ReplaceAll, &[s, pattern, with]) => {
                 let idle = pattern == TermId::EMPTY || pattern == with || s == TermId::EMPTY;
-                idle.then_some((Rule::NothingMatches, s))
+                if idle {
+                    return Some((Rule::NothingMatches, s));
+                }
+                Some((Rule::ReplaceInLiteral, self.replace_in_literal(s, pattern, with)?))
             }
             (Op::IndexOfRe, &[s, pattern, start]) if start != TermId::ZERO => {
                 Some((Rule::IndexFromStart, self.index_from_start(s, pattern, start)))
@@ -48,6 +53,32 @@ impl Rewriter {
             (Op::Reverse, &[s]) => Some((Rule::ReverseInward, self.reverse_inward(s)?)),
             _ => None,
         }
+    }
+
+    /// Where only the replacement is unknown, the result is a concatenation.
+    fn replace_in_literal(&mut self, s: TermId, pattern: TermId, with: TermId) -> Option<TermId> {
+        let (text, word) = (self.terms.as_word(s)?.clone(), self.terms.as_word(pattern)?.clone());
+        let ranges = self.attempt(|_, budget| {
+            let (size, mut ranges) = (word.len(), Vec::<Range<usize>>::new());
+            let (text, word) = (Rope::from(text.clone()), Rope::from(word));
+            while let Some(at) = text.find(&word, &ranges.last().map_or(0, |last| last.end).into(), budget)? {
+                let at = at.to_usize().ok_or(Stop::Effort)?;
+                ranges.push(at..at + size);
+            }
+            Ok::<_, Stop>(ranges)
+        })?;
+        Some(self.replace_ranges(&text, &ranges, with))
+    }
+
+    /// `text` with `with` in the place of each of the ascending `ranges`.
+    pub fn replace_ranges(&mut self, text: &[u32], ranges: &[Range<usize>], with: TermId) -> TermId {
+        let (mut parts, mut copied) = (Vec::new(), 0);
+        for range in ranges {
+            parts.extend([self.terms.string(&text[copied..range.start]), with]);
+            copied = range.end;
+        }
+        parts.push(self.terms.string(&text[copied..]));
+        self.concat(&parts)
     }
 
     /// Whether `term` is a chain with an open operator near its top.
