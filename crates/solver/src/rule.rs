@@ -35,8 +35,8 @@ rules! {
 
     // Inferences from a candidate model.
     ConstantsClash ReadOfConstant ReadsAgree Mismatch Cardinality AbsentConstant AbsentCharacter AbsentAt
-    MembershipConflict MembershipLengths RefuteArrangement UnfoldMembership CompareLanguages
-    Congruence SeparateArguments EvaluateFunction
+    MembershipConflict MembershipLengths LanguageInclusion RefuteArrangement UnfoldMembership
+    CompareLanguages Congruence SeparateArguments EvaluateFunction
 
     // Overlaps.
     OverlapConflict OverlapLengths

@@ -4,7 +4,7 @@ use base::{Int, Rope};
 use lang::Regex;
 use term::{Op, TermId};
 
-use super::{Conversion, MAX_DIGITS, Round, ZERO_CODE, power_of_ten};
+use super::{COARSE_FAULTS, Conversion, MAX_DIGITS, Round, ZERO_CODE, power_of_ten};
 use crate::linear::Linear;
 use crate::rewrite::Rewriter;
 use crate::rule::{Lemma, Rule};
@@ -141,12 +141,13 @@ impl Round<'_> {
         self.hint(vec![frame]);
     }
 
-    /// Ties the value to the first and the last character, where the formulas read them.
+    /// Ties the value to the first and the last character, where the formulas read them or nothing else helps.
     pub(super) fn end_digits(&mut self, conversion: &Conversion) {
         let (value, length) = (self.rw.linear(conversion.term), self.rw.length(conversion.subject));
         let [first, last] = [Linear::default(), &length - 1].map(|index| {
             let digit = self.rw.read(conversion.subject, &index) - i64::from(ZERO_CODE);
-            Some(digit).filter(|digit| matches!(digit.summands[..], [(read, _)] if self.candidate.facts.terms.contains(&read)))
+            let [(read, _)] = digit.summands[..] else { return None };
+            (conversion.faults > COARSE_FAULTS || self.candidate.facts.terms.contains(&read)).then_some(digit)
         });
         if let Some(digit) = first {
             // A numeral that starts with `d` has `d ≤ 10 · to_int(s) / 10^|s| < d + 1`.

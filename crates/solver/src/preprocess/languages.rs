@@ -9,6 +9,7 @@ use term::{Op, Sort, TermId};
 use super::unconstrained::count_uses;
 use super::{Preprocessor, is_constant_symbol};
 use crate::rewrite::Rewriter;
+use crate::strings::MANY_PATTERNS;
 
 /// Boolean structure is followed this deep.
 const MAX_DEPTH: u32 = 24;
@@ -40,6 +41,12 @@ impl Preprocessor {
         let elsewhere = count_uses(rw, others.into_iter(), budget)?;
         let (mut solved, mut known) = (Set::default(), Map::default());
         for (s, constraints) in regular.into_iter().filter(|(s, _)| !elsewhere.contains_key(s)) {
+            // The automaton has a state for each set of patterns that it has seen.
+            if constraints.iter().filter(|&&formula| rw.terms.op(formula) == Op::Contains).count()
+                >= MANY_PATTERNS
+            {
+                continue;
+            }
             let languages: Option<Vec<Regex>> =
                 constraints.iter().map(|&formula| language(rw, formula, &mut known)).collect();
             let Some(language) = languages.map(|languages| rw.languages().inter(&languages)) else {
@@ -87,15 +94,7 @@ fn subject(
         (Op::Le | Op::Eq, &[length, bound]) if let Some(bound) = rw.terms.as_int(bound) => {
             rw.matches(length, Op::Len).map(|[s]| s).filter(|s| is_string(s) && *bound <= MAX_COUNTED_LENGTH)
         }
-        (Op::InRe | Op::Contains | Op::Eq, &[s, constant]) if is_string(&s) && rw.is_constant(constant) => {
-            Some(s)
-        }
-        (Op::PrefixOf | Op::SuffixOf | Op::Eq, &[constant, s])
-            if is_string(&s) && rw.is_constant(constant) =>
-        {
-            Some(s)
-        }
-        _ => None,
+        _ => rw.regular_subject(formula).filter(is_string),
     }
 }
 

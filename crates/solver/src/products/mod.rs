@@ -142,7 +142,8 @@ fn linearise(
     }
 }
 
-/// `a·b − a·c` is the product `a·(b − c)`, and `|a| ≤ |c|` with `|b| ≤ |d|` gives `|a·b| ≤ |c·d|`.
+/// `a·b − a·c` is the product `a·(b − c)`, and `|a| ≤ |c|` with `|b| ≤ |d|` gives `|a·b| ≤ |c·d|`. If
+/// `|a| < |c|`, the two are at least `|d|` apart.
 fn compare(rw: &mut Rewriter, candidate: &Candidate, terms: [TermId; 2], findings: &mut Findings) {
     let factors = terms.map(|term| rw.args(term));
     let shared =
@@ -163,6 +164,8 @@ fn compare(rw: &mut Rewriter, candidate: &Candidate, terms: [TermId; 2], finding
     for ([a, b, small], [c, d, large]) in [(&p, &q), (&q, &p)] {
         for (c, d) in [(c, d), (d, c)] {
             broken.extend(candidate.violation(rw, &[a.clone(), b.clone(), c - a, d - b], &[large - small]));
+            let strictly = [a.clone(), b.clone(), c - a - 1, d - b];
+            broken.extend(candidate.violation(rw, &strictly, &[large - small - d]));
         }
     }
     findings

@@ -18,19 +18,26 @@ impl Rewriter {
         self.apply(Op::InRe, &[s, language])
     }
 
+    /// The string that `atom` tests against a constant language or word, if it does.
+    pub fn regular_subject(&self, atom: TermId) -> Option<TermId> {
+        let &[a, b] = self.terms.args(atom) else { return None };
+        let is_word = |term| self.terms.as_word(term).is_some();
+        match self.terms.op(atom) {
+            Op::InRe => self.as_language(b).map(|_| a),
+            Op::Eq | Op::PrefixOf | Op::SuffixOf if is_word(a) => Some(b),
+            Op::Eq | Op::Contains if is_word(b) => Some(a),
+            _ => None,
+        }
+    }
+
     /// The string and the language, if `atom` says that one string is in a constant language.
     pub fn as_membership(&mut self, atom: TermId) -> Option<(TermId, Regex)> {
-        let &[a, b] = self.terms.args(atom) else { return None };
-        let (s, literal, before, after) = match self.terms.op(atom) {
-            Op::InRe => return Some((a, self.as_language(b)?)),
-            Op::Eq if self.terms.as_word(a).is_some() => (b, a, Regex::EMPTY_WORD, Regex::EMPTY_WORD),
-            Op::Eq => (a, b, Regex::EMPTY_WORD, Regex::EMPTY_WORD),
-            Op::Contains => (a, b, Regex::ALL, Regex::ALL),
-            Op::PrefixOf => (b, a, Regex::EMPTY_WORD, Regex::ALL),
-            Op::SuffixOf => (b, a, Regex::ALL, Regex::EMPTY_WORD),
-            _ => return None,
-        };
-        let word = self.semantics.languages.word(self.terms.as_word(literal)?);
+        let (s, op, args) = (self.regular_subject(atom)?, self.terms.op(atom), self.terms.args(atom));
+        let constant = if args[0] == s { args[1] } else { args[0] };
+        let Some(word) = self.terms.as_word(constant) else { return Some((s, self.as_language(constant)?)) };
+        let word = self.semantics.languages.word(word);
+        let [before, after] = [Op::SuffixOf, Op::PrefixOf]
+            .map(|open| if op == open || op == Op::Contains { Regex::ALL } else { Regex::EMPTY_WORD });
         Some((s, self.languages().concat_all(&[before, word, after])))
     }
 
@@ -115,6 +122,10 @@ impl Rewriter {
                 let chain =
                     [[TermId::ZERO, low], [low, code], [code, high]].map(|pair| self.apply(Op::Le, &pair));
                 self.and(chain)
+            }
+            (Op::ReConcat, &[first, ref rest @ ..]) if self.terms.op(first) == Op::ReConcat => {
+                let flat = self.apply(op, &[self.terms.args(first), rest].concat());
+                self.descend(Op::InRe, s, flat)
             }
             (Op::ReConcat, _) => self.strip_word(s, &args)?,
             _ => return None,

@@ -3,7 +3,7 @@
 use base::{Int, MAX_CHAR};
 use term::{Op, TermId};
 
-use super::{Rewrite, Rewriter};
+use super::{Args, Rewrite, Rewriter};
 use crate::linear::Linear;
 use crate::rule::Rule;
 
@@ -113,10 +113,13 @@ impl Rewriter {
 
     /// The code of `s[index]`. It means nothing where `index` is out of range, so a window reads its base.
     pub fn read(&mut self, mut s: TermId, index: &Linear) -> Linear {
-        let mut index = index.clone();
+        let mut starts = Args::new();
         while let Some([base, start, _]) = self.matches(s, Op::Substr) {
-            (s, index) = (base, index + self.linear(start));
+            s = base;
+            starts.push(start);
         }
+        self.owe(starts.len());
+        let index = index + Linear::sum(&self.terms, starts);
         let first = self.parts(s).first().and_then(|&part| self.terms.as_word(part));
         if let Some(&code) =
             first.zip(index.as_constant().and_then(Int::to_usize)).and_then(|(w, at)| w.get(at))

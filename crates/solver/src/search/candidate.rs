@@ -76,6 +76,14 @@ impl<'a> Candidate<'a> {
         self.encoder.literals.get(&atom).is_some_and(|lit| lit.var().index() < self.encoder.first_learned)
     }
 
+    /// The original formulas that have a literal, whether or not the candidate needs them.
+    pub fn original_atoms(&self) -> Vec<TermId> {
+        let mut atoms: Vec<TermId> =
+            self.encoder.literals.keys().copied().filter(|&atom| self.is_original(atom)).collect();
+        atoms.sort_unstable();
+        atoms
+    }
+
     /// The needed comparisons that are original, as forms that are not negative.
     pub fn original_inequalities(&self) -> Vec<Linear> {
         let Encoder { comparisons, first_learned, sat, .. } = self.encoder;

@@ -10,7 +10,7 @@ use crate::overlaps::Overlaps;
 use crate::products::Products;
 use crate::rewrite::Rewriter;
 use crate::rule::Lemma;
-use crate::strings::Strings;
+use crate::strings::{Inclusions, Strings};
 use crate::{Options, refine};
 
 /// What the final check found wrong with a candidate.
@@ -42,6 +42,7 @@ impl Findings {
 #[derive(Default)]
 pub struct FinalCheck {
     strings: Strings,
+    inclusions: Inclusions,
     overlaps: Overlaps,
     conversions: Conversions,
     products: Products,
@@ -49,7 +50,8 @@ pub struct FinalCheck {
 
 impl FinalCheck {
     pub fn start_query(&mut self, options: &Options, budget: &Budget) {
-        self.strings.explains = options.arrangements;
+        self.strings.start_query(options.arrangements);
+        self.inclusions.start_query();
         self.overlaps.start_query(options.overlaps, budget);
         self.conversions.start_query();
         self.products.start_query();
@@ -69,6 +71,7 @@ impl FinalCheck {
             return Ok(None);
         }
         let Some(values) = self.strings.build(rw, &candidate, findings, budget)? else {
+            self.inclusions.examine(rw, &candidate, findings, budget)?;
             self.overlaps.examine(rw, &candidate, findings, budget)?;
             return Ok(None);
         };

@@ -5,9 +5,11 @@ mod cardinality;
 mod clash;
 mod fill;
 mod graph;
+mod inclusion;
 mod layout;
 mod pieces;
 mod regular;
+mod spread;
 mod trace;
 
 use base::{Budget, Map, Rope, Set, Stop};
@@ -17,8 +19,10 @@ use term::{Op, TermId};
 use self::absence::Negatives;
 use self::fill::{Constraint, Filler};
 use self::graph::{Graph, Reason};
+pub use self::inclusion::Inclusions;
 use self::layout::Layout;
 use self::regular::Conflict;
+pub use self::spread::MANY_PATTERNS;
 use self::trace::Why;
 use crate::linear::Linear;
 use crate::rewrite::Rewriter;
@@ -34,16 +38,21 @@ pub struct Strings {
     promoted: Set<TermId>,
     turn: u64,
     /// Whether a failure is explained by its arrangement.
-    pub explains: bool,
+    explains: bool,
+    is_first_round: bool,
 }
 
 impl Default for Strings {
     fn default() -> Self {
-        Self { promoted: Set::default(), turn: FIRST_TURN, explains: true }
+        Self { promoted: Set::default(), turn: FIRST_TURN, explains: true, is_first_round: true }
     }
 }
 
 impl Strings {
+    pub fn start_query(&mut self, explains: bool) {
+        (self.explains, self.is_first_round) = (explains, true);
+    }
+
     /// The value of every string term, if all string facts can hold. Otherwise the reasons go to `findings`.
     pub fn build(
         &mut self,
@@ -52,6 +61,12 @@ impl Strings {
         findings: &mut Findings,
         budget: &Budget,
     ) -> Result<Option<Map<TermId, Rope>>, Stop> {
+        if std::mem::take(&mut self.is_first_round)
+            && let Some(hint) = spread::side_by_side(rw, candidate)
+        {
+            findings.hints.push(hint);
+            return Ok(None);
+        }
         let graph = Graph::new(rw, candidate);
         budget.charge(4 * graph.nodes.len())?;
         let layout = Layout::new(&graph, budget)?;

@@ -71,6 +71,7 @@ impl Why {
     pub fn lemma(&self, rw: &mut Rewriter, rule: Rule, conclusion: TermId) -> Lemma {
         // Two conditions may imply each other, so one is only dropped for another that is still kept.
         let mut kept = self.conditions.clone();
+        rw.owe(2 * kept.len() * kept.len());
         for index in (0..kept.len()).rev() {
             let condition = kept.remove(index);
             if !kept.iter().any(|other| rw.is_plainly_non_negative(&(&condition - other))) {
