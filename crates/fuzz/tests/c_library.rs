@@ -182,7 +182,6 @@ fn solve_backwards(functions: &[&'static str]) {
 }
 
 #[test]
-#[ignore = "needs bit-vectors in the search"]
 fn arguments_are_solved_from_a_length() {
     solve_backwards(&FUNCTIONS[..2]);
 }

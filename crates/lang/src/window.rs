@@ -11,6 +11,8 @@ use crate::{Languages, Regex};
 
 /// How many nested operators are looked through.
 const DEEPEST: usize = 12;
+/// A loop with more rounds than this is worth a cut of the string.
+const LONG_COUNT: i64 = 2048;
 
 impl Languages {
     /// A language with fewer big loops, if possible, that has the same words as `r` within the length bounds
@@ -19,6 +21,18 @@ impl Languages {
         let (min, max) = self.length_bounds(r);
         let (relaxed, until) = self.at_length(r, &min);
         if until.is_none_or(|until| max.is_some_and(|max| max <= until)) { relaxed } else { r }
+    }
+
+    /// Cuts a concatenation beside a long loop with an exact count, so that one of the halves has one length.
+    pub fn cut_at_counter(&mut self, r: Regex) -> Option<[Regex; 2]> {
+        let factors = self.facts(r).counted.then(|| self.factors(r))??;
+        let is_fixed = |factor: &&Regex| self.facts(**factor).fixed_length().is_some();
+        let is_long = |factor: &Regex| matches!(self.node(*factor), Node::Loop(_, lo, _) if *lo > LONG_COUNT);
+        let front = factors.iter().take_while(is_fixed).position(is_long).map(|at| at.max(1));
+        let back =
+            || Some(factors.len() - factors.iter().rev().take_while(is_fixed).position(is_long)?.max(1));
+        let cut = front.or_else(back).filter(|_| factors.len() > 1)?;
+        Some([&factors[..cut], &factors[cut..]].map(|half| self.concat_all(half)))
     }
 
     /// A language that has the same words as `r` from `length` up to the returned length, or without end.

@@ -27,7 +27,8 @@ rules! {
     DigitAsMembership CodeRoundTrip
 
     // Rewrites of memberships.
-    TrivialLanguage ComplementAsNegation WordAsEquation LoopAsLength ConsumeConstantEnds DistributeMembership
+    TrivialLanguage ComplementAsNegation WordAsEquation LoopAsLength ConsumeConstantEnds CutAtCounter
+    DistributeMembership
 
     // Definitions of terms.
     DefineIte DefineDivision DefineLength DefineWindow DefineEquation DefineContains DefineIndex

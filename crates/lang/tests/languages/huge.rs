@@ -242,3 +242,19 @@ fn systems_with_huge_pieces() -> Result<(), Stop> {
     assert!(store.condition(&system, budget)?.is_true());
     Ok(())
 }
+
+#[test]
+fn a_cut_at_a_counter_leaves_one_half_of_one_length() {
+    let b = Builder::default();
+    let (letters, dash) = (b.times(b.range('a', 'z'), BILLION, BILLION), b.word("-"));
+    let any = b.star(b.range('0', '9'));
+    let cut = |factors: &[Regex]| {
+        let whole = b.then(factors);
+        b.0.borrow_mut().cut_at_counter(whole)
+    };
+    assert_eq!(cut(&[letters, any]), Some([letters, any]));
+    assert_eq!(cut(&[any, letters]), Some([any, letters]));
+    assert_eq!(cut(&[dash, letters, any]), Some([dash, b.then(&[letters, any])]));
+    assert_eq!(cut(&[any, letters, dash]), Some([b.then(&[any, letters]), dash]));
+    assert_eq!((cut(&[any, letters, any]), cut(&[letters])), (None, None));
+}

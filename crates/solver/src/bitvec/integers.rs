@@ -17,13 +17,14 @@ const MAX_SUMMANDS: usize = 64;
 const SUPPORT_DEPTH: u32 = 24;
 
 impl Rewriter {
-    /// Whether the residue of `term` is linear in the values of its arguments.
+    /// Whether the residue of `term` is a formula in the values of its arguments.
     pub(super) fn is_arithmetic(&mut self, term: TermId) -> bool {
         match (self.terms.op(term), &self.args(term)[..]) {
             (Op::Bv(..) | Op::IntToBv(_), _) => true,
             _ if self.words.preference == Preference::Bits => false,
             (Op::Ite | Op::BvNot | Op::BvNeg | Op::BvAdd | Op::BvSub, _) => true,
             (Op::BvConcat | Op::BvExtract(..) | Op::BvZeroExtend(_) | Op::BvSignExtend(_), _) => true,
+            (Op::BvMul | Op::BvUdiv | Op::BvUrem, _) if self.words.preference == Preference::Integers => true,
             (Op::BvMul, &[_, factor]) => self.is_constant(factor),
             (Op::BvUdiv | Op::BvUrem | Op::BvSdiv | Op::BvSrem | Op::BvSmod, &[_, divisor]) => {
                 self.terms.as_bit_vector(divisor).is_some_and(Int::is_positive)
@@ -170,7 +171,8 @@ impl Rewriter {
             (Op::BvNeg, &[a]) => -&self.residue(a),
             (Op::BvAdd | Op::BvOr | Op::BvXor, &[a, b]) => self.residue(a) + self.residue(b),
             (Op::BvSub, &[a, b]) => self.residue(a) - self.residue(b),
-            (Op::BvMul, &[a, k]) => self.residue(a).scaled(&self.residue(k).constant),
+            (Op::BvMul, &[a, k]) if self.is_constant(k) => self.residue(a).scaled(&self.residue(k).constant),
+            (Op::BvMul, &[a, b]) => self.nonlinear(Op::Mul, a, b),
             (Op::BvConcat, &[high, low]) => {
                 self.unsigned_value(high).scaled(&modulus(width(&self.terms, low))) + self.unsigned_value(low)
             }
@@ -181,6 +183,15 @@ impl Rewriter {
             }
             (Op::BvZeroExtend(_), &[a]) => self.unsigned_value(a),
             (Op::BvSignExtend(_), &[a]) => self.signed_value(a),
+            (op @ (Op::BvUdiv | Op::BvUrem), &[a, b])
+                if !self.terms.as_bit_vector(b).is_some_and(Int::is_positive) =>
+            {
+                let divisor = self.unsigned_value(b);
+                let by_zero = if op == Op::BvUdiv { Linear::constant(-1) } else { self.residue(a) };
+                let result = self.nonlinear(if op == Op::BvUdiv { Op::Div } else { Op::Mod }, a, b);
+                let is_zero = self.is_zero(divisor);
+                self.choice(is_zero, &by_zero, &result)
+            }
             (op @ (Op::BvUdiv | Op::BvUrem), &[a, k]) => {
                 let (value, k) = (self.unsigned_value(a), self.unsigned_value(k).constant);
                 self.divided(if op == Op::BvUdiv { Op::Div } else { Op::Mod }, &value, &k)
@@ -188,6 +199,13 @@ impl Rewriter {
             (op, &[a, k]) => self.signed_division(op, a, k),
             _ => Linear::constant(self.terms.as_bit_vector(term).cloned().unwrap_or_default()),
         }
+    }
+
+    /// The integer operator `op` on the unsigned values of two terms.
+    fn nonlinear(&mut self, op: Op, a: TermId, b: TermId) -> Linear {
+        let args = [a, b].map(|operand| self.integer_value(Op::UbvToInt, operand));
+        let result = self.apply(op, &args);
+        self.linear(result)
     }
 
     /// `bvsdiv`, `bvsrem` or `bvsmod` by a constant other than zero.

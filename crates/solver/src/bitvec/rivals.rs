@@ -22,7 +22,7 @@ pub enum Preference {
     /// Integers where it meets an integer, and circuits elsewhere.
     #[default]
     Natural,
-    /// Integers, unless it meets an operator that needs bits.
+    /// Integers, also for products and quotients of unknowns, unless it meets an operator that needs bits.
     Integers,
     /// Circuits, right up to each conversion.
     Bits,

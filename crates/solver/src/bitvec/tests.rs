@@ -142,8 +142,10 @@ fn circuits_compute_their_operators() {
 #[test]
 fn rewrites_and_integer_views_keep_values() {
     let mut rng = fastrand::Rng::with_seed(1);
-    for bits in 1..=4 {
+    let natural = (1..=4).map(|bits| (bits, Preference::Natural));
+    for (bits, preference) in natural.chain([(3, Preference::Integers)]) {
         let (mut input, mut rw) = (Rewriter::default(), Rewriter::default());
+        rw.words.preference = preference;
         let inputs = unknowns(&mut input, bits);
         let mut originals = applications(&mut input, inputs);
         originals.extend((0..500).map(|_| random_atom(&mut input, &mut rng, inputs)));

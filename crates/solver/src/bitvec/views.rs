@@ -28,6 +28,8 @@ pub struct Views {
     untied: Vec<TermId>,
     /// Whether some atom got a circuit that nothing called for.
     had_choice: bool,
+    /// Whether a product or a quotient of unknowns got a circuit.
+    has_product: bool,
 }
 
 impl Views {
@@ -56,6 +58,7 @@ impl Views {
             if rw.is_arithmetic(term) {
                 self.connect(rw, term);
             } else {
+                self.has_product |= matches!(op, Op::BvMul | Op::BvUdiv | Op::BvUrem);
                 let unknowns = operands(&rw.terms, term).filter(|&operand| !rw.is_constant(operand));
                 unknowns.chain([term]).for_each(|member| self.groups.touch(member).meets_bits = true);
             }
@@ -72,10 +75,10 @@ impl Views {
         let is_computed = |&term: &TermId| {
             operands(&rw.terms, term).any(|operand| rw.words.residues.contains_key(&operand))
         };
-        if rw.words.residues.keys().any(is_computed) {
+        if !self.has_product && rw.words.residues.keys().any(is_computed) {
             Some(Preference::Bits)
         } else {
-            self.had_choice.then_some(Preference::Integers)
+            (self.has_product || self.had_choice).then_some(Preference::Integers)
         }
     }
 

@@ -52,7 +52,28 @@ impl Rewriter {
             let word = self.terms.string(word);
             return Some((Rule::WordAsEquation, self.eq(s, word)));
         }
-        self.loop_as_length(s, regex).or_else(|| self.consume_ends(s, regex))
+        self.loop_as_length(s, regex)
+            .or_else(|| self.consume_ends(s, regex))
+            .or_else(|| self.cut_at_counter(s, regex))
+    }
+
+    /// `s ∈ a·b` is one membership on each side of a known offset if `a` or `b` has one length. Arithmetic then
+    /// does the counting.
+    fn cut_at_counter(&mut self, s: TermId, regex: Regex) -> Rewrite {
+        let [front, back] = self.languages().cut_at_counter(regex)?;
+        let length = self.length(s);
+        let [ahead, behind] = [front, back].map(|half| {
+            let (least, most) = self.languages().length_bounds(half);
+            most.filter(|most| *most == least).map(Linear::constant)
+        });
+        let cut = ahead.or_else(|| Some(&length - behind?))?;
+        let (head, tail) = (self.prefix(s, &cut), self.suffix(s, &cut));
+        let parts = [
+            self.between(&Linear::default(), &cut, &length),
+            self.member(head, front),
+            self.member(tail, back),
+        ];
+        Some((Rule::CutAtCounter, self.and(parts)))
     }
 
     /// `s ∈ r{m,n}` is `s ∈ r* ∧ k·m ≤ |s| ≤ k·n` if all words of `r` have the length `k`.

@@ -84,6 +84,29 @@ impl Filler {
         Rope::concat([head.into(), Rope::from(&self.letters[..1]).repeat(&(len - varied as i64))])
     }
 
+    /// Chooses words for a few turns of each long period, and says whether they meet the constraints in full.
+    pub fn guess(
+        &mut self,
+        rw: &mut Rewriter,
+        layout: &mut Layout,
+        constraints: &[Constraint],
+        budget: &Budget,
+    ) -> Result<bool, Stop> {
+        layout.abridges = true;
+        let chosen = budget.turn(u64::MAX, || self.satisfy(rw, layout, constraints, budget));
+        layout.abridges = false;
+        if chosen?.is_none_or(|failed| !failed.is_empty()) {
+            return Ok(false);
+        }
+        let values = layout.values(|address, len| self.text(address, len), budget)?;
+        for Constraint { node, language, .. } in constraints {
+            if !rw.languages().matches(*language, &values[node.index()], budget)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// Chooses words that meet the constraints. Returns each group of constraints that has none.
     pub fn satisfy(
         &mut self,

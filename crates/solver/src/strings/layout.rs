@@ -18,6 +18,8 @@ const LINKS_PER_CLASH: usize = 16;
 const MAX_SEGMENTS: usize = 1 << 18;
 /// Periods within periods are summarised down to this depth.
 const MAX_PERIOD_DEPTH: u32 = 24;
+/// An abridged form keeps at least so many turns of a period, and their number modulo this.
+const KEPT_TURNS: i64 = 6;
 
 struct Copy {
     end: Int,
@@ -37,6 +39,8 @@ pub struct Layout<'g> {
     copies: BTreeMap<Int, Copy>,
     /// Characters of sources that were identified with a different character.
     pub clashes: Vec<(NodeId, usize)>,
+    /// Whether normal forms leave out most turns of a period, which makes them only good for a guess.
+    pub abridges: bool,
 }
 
 impl<'g> Layout<'g> {
@@ -46,8 +50,13 @@ impl<'g> Layout<'g> {
             let after = &next + &node.len + 1;
             std::mem::replace(&mut next, after)
         });
-        let mut layout =
-            Self { graph, starts: starts.collect(), copies: BTreeMap::new(), clashes: Vec::new() };
+        let mut layout = Self {
+            graph,
+            starts: starts.collect(),
+            copies: BTreeMap::new(),
+            clashes: Vec::new(),
+            abridges: false,
+        };
         let mut pending = Vec::new();
         for link in &graph.links {
             let (child, parent) = (&layout.starts[link.child.index()], &layout.starts[link.parent.index()]);
@@ -156,7 +165,8 @@ impl<'g> Layout<'g> {
             let turns = available.div_euclid(shift);
             if phase.is_zero() && turns > 1 && depth < MAX_PERIOD_DEPTH {
                 let period = self.segments(start - shift, shift.clone(), depth + 1, budget)?;
-                repeat(&period, &turns, &mut form)?;
+                let few = turns.rem_euclid(&Int::small(KEPT_TURNS)) + KEPT_TURNS;
+                repeat(&period, if self.abridges { (&few).min(&turns) } else { &turns }, &mut form)?;
                 pending.push((address + &turns * shift, len - turns * shift));
             } else {
                 let run = available.min(shift - &phase);

@@ -69,7 +69,7 @@ impl Strings {
         }
         let graph = Graph::new(rw, candidate);
         budget.charge(4 * graph.nodes.len())?;
-        let layout = Layout::new(&graph, budget)?;
+        let mut layout = Layout::new(&graph, budget)?;
         if !layout.clashes.is_empty() {
             for &clash in layout.clashes.iter().filter(|_| self.explains) {
                 budget.turn(self.turn, || clash::refute(rw, &graph, clash, findings, budget))?;
@@ -80,10 +80,14 @@ impl Strings {
         let mut filler = Filler::new(rw, &candidate.facts);
         loop {
             let constraints = self.constraints(rw, &graph, candidate);
-            let Some(failed) = budget.turn(u64::MAX, || filler.satisfy(rw, &layout, &constraints, budget))?
-            else {
-                findings.gap = Some("a regular constraint on a very long periodic string".into());
-                return Ok(None);
+            let satisfy = || filler.satisfy(rw, &layout, &constraints, budget);
+            let failed = match budget.turn(u64::MAX, satisfy)? {
+                Some(failed) => failed,
+                None if filler.guess(rw, &mut layout, &constraints, budget)? => Vec::new(),
+                None => {
+                    findings.gap = Some("a regular constraint on a very long periodic string".into());
+                    return Ok(None);
+                }
             };
             if !failed.is_empty() {
                 for group in failed.iter().filter(|_| self.explains) {
