@@ -2,11 +2,25 @@
 
 use std::fmt;
 
+use base::Stop;
 use smtlib::Source;
 
+use crate::Verdict;
 use crate::session::{Event, Session};
 
-/// The first command of a script that was refused.
+/// What a command of a script replied.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reply {
+    /// The answer to a query.
+    Verdict(Verdict),
+    /// The command was refused.
+    Error(ScriptError),
+    /// Anything else, such as a model, with its line end.
+    Text(String),
+}
+
+/// A command of a script that was refused.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ScriptError {
     first: Box<smtlib::Error>,
@@ -29,7 +43,8 @@ impl ScriptError {
         self.first.position.column
     }
 
-    /// The replies to the whole script, with an `(error "...")` line for each refused command.
+    /// From [`Session::run`], the replies to the whole script, with an `(error "...")` line for each refused
+    /// command. In a [`Reply`], the line for this command alone.
     pub fn replies(&self) -> &str {
         &self.replies
     }
@@ -48,7 +63,8 @@ impl Session {
     ///
     /// # Errors
     ///
-    /// If any command is refused. The others still run, and the session stays usable.
+    /// The first command that is refused. The others still run, and the session stays usable. Also if an
+    /// [`Interrupt`](crate::Interrupt) is raised, which skips the commands after the current one.
     ///
     /// ```
     /// let error = ropewalk::Session::new().run("(assert nowhere) (check-sat)").unwrap_err();
@@ -56,19 +72,62 @@ impl Session {
     /// assert!(error.replies().ends_with("unknown\n"));
     /// ```
     pub fn run(&mut self, script: impl AsRef<[u8]>) -> Result<String, ScriptError> {
-        let (mut source, mut replies, mut first) = (Source::of_bytes(script.as_ref()), Vec::new(), None);
-        // Writing to a vector cannot fail.
-        while let Ok(event) = self.step(&mut source, &mut replies) {
-            match event {
-                Event::End => break,
-                Event::Refused(error) => first = first.or(Some(error)),
-                Event::Ran | Event::Answered => {}
+        let (mut replies, mut first) = (String::new(), None);
+        self.for_each_command(script.as_ref(), |_, event, text| {
+            replies += text;
+            if let Event::Refused(error) = event {
+                first.get_or_insert(error);
             }
-        }
-        let replies = String::from_utf8_lossy(&replies).into_owned();
+        });
         match first {
             Some(first) => Err(ScriptError { first, replies }),
             None => Ok(replies),
+        }
+    }
+
+    /// The same as [`run`](Self::run), but hands over each reply as it comes, with no text to parse.
+    ///
+    /// ```
+    /// use ropewalk::{Reply, Session, Verdict};
+    ///
+    /// let mut replies = Vec::new();
+    /// Session::new().run_with("(check-sat) (eval (+ 1 2))", |reply| replies.push(reply));
+    /// assert_eq!(replies, [Reply::Verdict(Verdict::Sat), Reply::Text("3\n".into())]);
+    /// ```
+    pub fn run_with(&mut self, script: impl AsRef<[u8]>, mut receive: impl FnMut(Reply)) {
+        self.for_each_command(script.as_ref(), |session, event, mut text| {
+            match (event, session.context.answer()) {
+                (Event::Refused(first), _) => {
+                    return receive(Reply::Error(ScriptError { first, replies: text.into() }));
+                }
+                (Event::Answered, Some(answer)) => {
+                    receive(Reply::Verdict(Verdict::of(answer)));
+                    // Under `:dump-models` a model follows.
+                    text = text.split_once('\n').map_or("", |(_, rest)| rest);
+                }
+                _ => {}
+            }
+            if !text.is_empty() {
+                receive(Reply::Text(text.into()));
+            }
+        });
+    }
+
+    fn for_each_command(&mut self, script: &[u8], mut visit: impl FnMut(&Self, Event, &str)) {
+        let (mut source, mut reply) = (Source::of_bytes(script), Vec::new());
+        // Writing to a vector cannot fail.
+        while let Ok(event) = self.step(&mut source, &mut reply) {
+            let is_last = matches!(event, Event::End);
+            visit(self, event, &String::from_utf8_lossy(&reply));
+            reply.clear();
+            if is_last {
+                return;
+            }
+            if self.context.is_interrupted() {
+                let (message, position) = (Stop::Interrupted.to_string(), self.reader.position(&mut source));
+                let error = smtlib::Error { message, position, suggestion: None, lost_assertion: false };
+                return visit(self, Event::Refused(error.into()), "");
+            }
         }
     }
 }

@@ -1,19 +1,17 @@
 //! The limits that come from the operating system: memory and Ctrl-C.
 
-use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
 
 use base::Limits;
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 
+use crate::context::resident_bytes;
+
 const DEFAULT_MEGABYTES: u64 = 4096;
 /// The share of a resource limit to use. A vector that doubles counts twice against it, and then fails.
 const PERCENT_OF_RESOURCE_LIMIT: u64 = 40;
-/// Little can be allocated this soon, and most processes end before they ever measure.
-const FIRST_MEASUREMENT: Duration = Duration::from_millis(10);
 
 /// `megabytes` of 0 means no limit.
 pub(super) fn limit_memory(limits: &mut Limits, megabytes: Option<u64>) {
@@ -42,24 +40,4 @@ fn resource_limit() -> u64 {
 #[cfg(not(target_os = "linux"))]
 fn resource_limit() -> u64 {
     u64::MAX
-}
-
-/// The memory in use, or 0 where the system does not say.
-fn resident_bytes() -> usize {
-    thread_local!(static LAST: Cell<Option<(Instant, usize)>> = const { Cell::new(None) });
-    let now = Instant::now();
-    match LAST.get() {
-        Some((when, bytes)) if now - when < FIRST_MEASUREMENT => bytes,
-        last => {
-            let bytes = last.and_then(|_| measure()).unwrap_or(0);
-            LAST.set(Some((now, bytes)));
-            bytes
-        }
-    }
-}
-
-fn measure() -> Option<usize> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kilobytes = status.split_once("VmRSS:")?.1.split_whitespace().next()?;
-    kilobytes.parse::<usize>().ok()?.checked_mul(1024)
 }

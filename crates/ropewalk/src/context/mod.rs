@@ -4,6 +4,7 @@
 //! from them. An answer lasts until the assertions change. No `sat` is given while one is missing.
 
 mod cores;
+mod memory;
 mod values;
 
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ use base::{Budget, Limits, Stop};
 use solver::{Options, Solver, Verdict};
 use term::{Mark, Model, SymbolId, TermId, Terms};
 
+pub(crate) use memory::resident_bytes;
 pub(crate) use values::rope_term;
 
 /// The most scopes that may be open.
@@ -45,8 +47,10 @@ pub(crate) enum Answer {
 #[derive(Clone, Default)]
 pub(crate) struct Settings {
     pub solver: Options,
-    /// For each query. The interrupt flag is lowered when a query starts and raised when it ends.
+    /// For each query.
     pub limits: Limits,
+    /// Leaves the interrupt flag to its owner. Otherwise it is lowered for the time of each query.
+    pub sticky_interrupt: bool,
     /// When every query stops, whatever its own limit.
     pub deadline: Option<Instant>,
     /// Declarations outlast their scope.
@@ -176,6 +180,12 @@ impl Context {
         })
     }
 
+    /// Whether the owner of the interrupt flag has raised it.
+    pub fn is_interrupted(&self) -> bool {
+        let flag = self.settings.limits.interrupt.as_ref();
+        self.settings.sticky_interrupt && flag.is_some_and(|flag| flag.load(Ordering::Relaxed))
+    }
+
     pub fn answer(&self) -> Option<&Answer> {
         self.answer.as_ref()
     }
@@ -196,7 +206,9 @@ impl Context {
     }
 
     fn set_interrupt_flag(&self, raised: bool) {
-        if let Some(flag) = &self.settings.limits.interrupt {
+        if let Some(flag) = &self.settings.limits.interrupt
+            && !self.settings.sticky_interrupt
+        {
             flag.store(raised, Ordering::Relaxed);
         }
     }
@@ -254,7 +266,7 @@ impl Context {
     }
 }
 
-fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+pub(crate) fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
         let message = payload.downcast_ref::<String>().map(String::as_str);
         let message = message.or_else(|| payload.downcast_ref::<&str>().copied());

@@ -12,6 +12,7 @@ use base::Set;
 use smtlib::{Command, Reader, Source, Spelled};
 use term::{Sort, TermId, display_name};
 
+use crate::Limits;
 use crate::context::{Answer, Context};
 pub(crate) use options::Config;
 use printer::{Printer, quote};
@@ -55,6 +56,12 @@ impl Session {
     /// An empty session without limits. A script may set them, as with `(set-option :timeout 500)`.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Replaces the limits of each later query. A script may change them, and `reset` returns to them.
+    pub fn set_limits(&mut self, limits: Limits) {
+        limits.apply_to(&mut self.context.settings);
+        limits.apply_to(&mut self.initial.settings);
     }
 
     /// Starts again, with `config` as the defaults.

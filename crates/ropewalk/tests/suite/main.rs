@@ -4,8 +4,10 @@ mod batch;
 mod clients;
 mod command_line;
 mod docs;
+mod library;
 mod operators;
 mod regress;
+mod typed_terms;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
