@@ -46,7 +46,9 @@ Results = dict[Path, dict[str, Run]]
 
 def run(command: Sequence[str], file: Path, limit: float) -> Run:
     with tempfile.TemporaryFile() as output:
-        child = subprocess.Popen([*command, str(file)], stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+        child = subprocess.Popen(
+            [*command, str(file)], stdin=subprocess.DEVNULL, stdout=output, stderr=output
+        )
         with suppress(ProcessLookupError):
             resource.prlimit(child.pid, resource.RLIMIT_CPU, (math.ceil(limit),) * 2)
         watchdog = threading.Timer(limit * WALL_FACTOR, os.kill, (child.pid, signal.SIGKILL))
@@ -81,7 +83,9 @@ def table(results: Results, limit: float) -> str:
     names = list(next(iter(results.values())))
     lines = [f"| Family | Files | {' | '.join(names)} | Speed-up |", "| --- |" + " ---: |" * (len(names) + 2)]
     for family in sorted({file.parent.name for file in results}):
-        lines.append(row(family, [runs for file, runs in results.items() if file.parent.name == family], limit))
+        lines.append(
+            row(family, [runs for file, runs in results.items() if file.parent.name == family], limit)
+        )
     lines.append(row("**all**", list(results.values()), limit))
     return "\n".join(lines) + "\n"
 
@@ -91,14 +95,19 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("folder", type=Path, help="searched for *.smt2 at any depth")
     parser.add_argument("--out", type=Path, default=Path("target/bench"), help="default: %(default)s")
     parser.add_argument("--limit", type=float, default=5, help="CPU seconds a file; default: %(default)s")
-    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="default: one for each core")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1, help="default: one for each core")
     parser.add_argument(
         "--solver",
         action="append",
         metavar="NAME=COMMAND",
         help=f"repeatable; default: target/release/ropewalk, and those of {', '.join(PEERS)} on the path",
     )
-    return parser.parse_args()
+    options = parser.parse_args()
+    if not cactus.FASTEST < options.limit < math.inf:
+        parser.error(f"--limit must be finite and above {cactus.FASTEST}")
+    if options.jobs < 1:
+        parser.error("--jobs must be positive")
+    return options
 
 
 def solvers(given: Sequence[str] | None) -> dict[str, list[str]]:
@@ -106,7 +115,9 @@ def solvers(given: Sequence[str] | None) -> dict[str, list[str]]:
         own = Path(__file__).resolve().parent.parent / "target/release/ropewalk"
         commands = {"Ropewalk": [str(own)], **{peer: [peer] for peer in PEERS if shutil.which(peer)}}
     else:
-        commands = {name: shlex.split(command) for name, _, command in (entry.partition("=") for entry in given)}
+        commands = {
+            name: shlex.split(command) for name, _, command in (entry.partition("=") for entry in given)
+        }
     for name, command in commands.items():
         if not command or not shutil.which(command[0]):
             sys.exit(f"compare: cannot run {name}: {shlex.join(command) or 'expected NAME=COMMAND'}")
@@ -127,14 +138,18 @@ def main() -> int:
         results: Results = dict(zip(files, pool.map(measure, files), strict=True))
 
     text = table(results, options.limit)
-    times = {name: [runs[name].seconds for runs in results.values() if runs[name].verdict] for name in commands}
+    times = {
+        name: [runs[name].seconds for runs in results.values() if runs[name].verdict] for name in commands
+    }
     raw = {str(file): {name: asdict(run) for name, run in runs.items()} for file, runs in results.items()}
     options.out.mkdir(parents=True, exist_ok=True)
     (options.out / "table.md").write_text(text)
     (options.out / "cactus.svg").write_text(cactus.plot(times, len(files), options.limit))
     (options.out / "results.json").write_text(json.dumps(raw, indent=1))
     print(text, end="")
-    disputed = [file for file, runs in results.items() if {"sat", "unsat"} <= {run.verdict for run in runs.values()}]
+    disputed = [
+        file for file, runs in results.items() if {"sat", "unsat"} <= {run.verdict for run in runs.values()}
+    ]
     for file in disputed:
         print(f"compare: the solvers disagree on {file}", file=sys.stderr)
     return 1 if disputed else 0
