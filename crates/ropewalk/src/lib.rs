@@ -40,6 +40,7 @@ pub use api::*;
 pub use script::{Reply, ScriptError};
 pub use session::Session;
 
+// The guide is the package's readme, and its examples run as doctests.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/rust.md")]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Guide;
