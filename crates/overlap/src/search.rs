@@ -41,6 +41,9 @@ enum Aim {
     Refute,
 }
 
+/// Which facts a view sees, besides the equations.
+type Filter<'a> = dyn Fn(&Fact) -> bool + 'a;
+
 struct View {
     facts: Vec<usize>,
     aim: Aim,
@@ -62,7 +65,7 @@ impl Search {
         let is_small =
             |fact: &Fact| !matches!(fact, Fact::Linear(row) if row.sum.constant.bit_len() > SMALL_BITS);
         let is_linear = |fact: &Fact| matches!(fact, Fact::Linear(_));
-        let plan: [(Aim, &dyn Fn(&Fact) -> bool); 8] = [
+        let plan: [(Aim, &Filter); 8] = [
             (Aim::Solve, &|_| true),
             (Aim::Guess, &|_| true),
             (Aim::Solve, &is_linear),

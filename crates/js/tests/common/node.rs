@@ -21,7 +21,9 @@ pub fn ask_node(requests: &[Request]) -> Option<String> {
     else {
         assert!(std::env::var("CI").as_deref() != Ok("true"), "CI must have `node` on its PATH");
         // Written past the test harness, which would hide it.
-        writeln!(std::io::stderr(), "skipped: the comparison with Node.js needs `node` on the PATH").unwrap();
+        std::io::stderr()
+            .write_all(b"skipped: the comparison with Node.js needs `node` on the PATH\n")
+            .unwrap();
         return None;
     };
     let line = |request: &Request| {

@@ -1,6 +1,7 @@
 //! The library and the executable, used as their users do. One test program keeps the build short.
 
 mod batch;
+mod cases;
 mod clients;
 mod command_line;
 mod docs;

@@ -1,5 +1,7 @@
 //! Lemmas that keep a value out of the gaps between the numerals of its language.
 
+use std::collections::hash_map::Entry;
+
 use base::{Int, Map, Stop};
 use lang::{Numerals, Place, Regex};
 use term::{Op, TermId};
@@ -22,11 +24,14 @@ pub struct Automata(Map<Regex, Option<Numerals>>);
 
 impl Automata {
     pub(super) fn get(&mut self, round: &mut Round, language: Regex) -> Result<Option<&Numerals>, Stop> {
-        if !self.0.contains_key(&language) {
-            let build = || round.rw.languages().numerals(language, round.budget);
-            self.0.insert(language, round.budget.turn(AUTOMATON_TICKS, build)?);
-        }
-        Ok(self.0[&language].as_ref())
+        let numerals = match self.0.entry(language) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => {
+                let build = || round.rw.languages().numerals(language, round.budget);
+                slot.insert(round.budget.turn(AUTOMATON_TICKS, build)?)
+            }
+        };
+        Ok(numerals.as_ref())
     }
 }
 

@@ -1,5 +1,7 @@
 //! Residues of a value as languages of its string.
 
+use std::collections::hash_map::Entry;
+
 use base::{Int, Map, Stop};
 use lang::Regex;
 use term::{Op, TermId};
@@ -26,8 +28,8 @@ impl Residues {
     pub(super) fn separate(&mut self, round: &mut Round, conversion: &Conversion) -> Result<(), Stop> {
         if conversion.faults == 0 {
             return Ok(());
-        } else if !self.moduli.contains_key(&conversion.term) {
-            self.moduli.insert(conversion.term, moduli(round, conversion.term)?);
+        } else if let Entry::Vacant(slot) = self.moduli.entry(conversion.term) {
+            slot.insert(moduli(round, conversion.term)?);
         }
         for modulus in self.moduli[&conversion.term].clone() {
             let language = self.language(round, conversion, modulus)?;
@@ -45,9 +47,9 @@ impl Residues {
         modulus: usize,
     ) -> Result<Regex, Stop> {
         let residue = conversion.value.rem_euclid(&modulus.into()).to_usize().unwrap_or_default();
-        if !self.languages.contains_key(&(residue, modulus)) {
+        if let Entry::Vacant(slot) = self.languages.entry((residue, modulus)) {
             round.budget.charge(64 * modulus)?;
-            self.languages.insert((residue, modulus), round.rw.languages().residue_class(residue, modulus));
+            slot.insert(round.rw.languages().residue_class(residue, modulus));
         }
         Ok(self.languages[&(residue, modulus)])
     }

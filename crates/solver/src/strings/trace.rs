@@ -103,11 +103,13 @@ pub struct Visit {
     from: Option<(usize, Step)>,
 }
 
+type Stretches = SmallVec<[(Int, Int); 1]>;
+
 /// A breadth-first search, so shorter paths are found first. It does not go on through sources.
 pub struct Flood<'g> {
     graph: &'g Graph,
     pub visits: Vec<Visit>,
-    covered: Map<(NodeId, Int), SmallVec<[(Int, Int); 1]>>,
+    covered: Map<(NodeId, Int), Stretches>,
     next: usize,
 }
 
