@@ -10,6 +10,7 @@ use crate::values::Values;
 
 /// A production of this weight is what its group is about, and is never left out.
 const ESSENTIAL: u32 = 5;
+const FAVOURED: u32 = 30;
 /// How often a dull term is drawn again. Some remain, as the solver has to handle those too.
 const REDRAWS: usize = 2;
 
@@ -45,6 +46,12 @@ impl Generator {
         if !profile.subjects.contains('V') {
             productions.retain(|production| !production.3.contains('V'));
         }
+        // So does favouring a few, which makes a rare pair of operators common in some formulas.
+        let share = values.pick(&[6, 12, 1000]);
+        productions
+            .iter_mut()
+            .filter(|_| values.one_in(share))
+            .for_each(|production| production.1 = FAVOURED);
         Self {
             free_sort: terms.declare_sort("U"),
             width: values.pick(&[1, 2, 2, 2, 3, 3, 3, 4, 8, 32]),
@@ -184,6 +191,10 @@ impl Generator {
     fn argument(&mut self, letter: char, result: Sort, depth: u32) -> TermId {
         match letter {
             'w' => self.word(),
+            'T' => {
+                let extra = u32::from(self.values.one_in(2));
+                self.term(Sort::String, depth.max(extra))
+            }
             'p' if !self.values.one_in(3) => self.word(),
             'c' if self.values.one_in(20) => self.word(),
             'c' => self.terms.string(vec![self.values.char()]),
@@ -209,6 +220,11 @@ impl Generator {
             Maker::Function => return self.call(&args, sort),
             Maker::Resize => return self.resize(width, depth),
             Maker::Wrap => Op::IntToBv(width),
+            Maker::LastItem => {
+                let summands = [self.terms.app(Op::SeqLen, &args), self.terms.int(-1)];
+                args.push(self.terms.app(Op::Add, &summands));
+                Op::SeqNth
+            }
             Maker::WrapLength => {
                 args[0] = self.terms.app(Op::Len, &args);
                 Op::IntToBv(width)

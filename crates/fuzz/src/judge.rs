@@ -7,10 +7,10 @@ use std::time::Duration;
 use base::{Budget, Limits};
 use eval::Evaluator;
 use solver::{Options, SWITCHES, Solver, Verdict};
-use term::{Model, TermId, Terms};
+use term::{Model, Op, TermId, Terms};
 
 use crate::Problem;
-use crate::problem::EVALUATION_TICKS;
+use crate::problem::{EVALUATION_TICKS, literal, unknowns};
 
 /// Ticks end a query long before this, so a timeout points at a loop that charges too little.
 const TIME_LIMIT: Duration = Duration::from_secs(5);
@@ -110,6 +110,9 @@ impl Judge {
     /// Solves the problem. A model that turns up becomes its solution.
     pub fn judge(&self, problem: &mut Problem) -> Outcome {
         guarded(|| {
+            if self.learns_to_exclude_solution(problem) {
+                return Outcome::WrongUnsat;
+            }
             let verdict = self.solve(&problem.terms, &problem.assertions, &problem.options);
             let outcome = Outcome::of(&verdict, &problem.terms, &problem.assertions);
             match (&outcome, verdict) {
@@ -125,6 +128,28 @@ impl Judge {
             }
             outcome
         })
+    }
+
+    /// Whether what a search learns on the problem excludes its known solution. A false lemma seldom excludes
+    /// all solutions, so this sees many more of them than the verdict does.
+    fn learns_to_exclude_solution(&self, problem: &mut Problem) -> bool {
+        let Some(solution) = &problem.solution else { return false };
+        let mut pins = Vec::new();
+        for unknown in unknowns(&problem.terms, &problem.assertions) {
+            if let Op::Symbol(symbol) = problem.terms.op(unknown)
+                && let Some(value) = solution.constants.get(&symbol)
+                && let Some(value) = literal(&mut problem.terms, value)
+            {
+                pins.push(problem.terms.app(Op::Eq, &[unknown, value]));
+            }
+        }
+        let mut solver = Solver::default();
+        solver.options = Options { shortest_model: false, ..problem.options.clone() };
+        // Only the queries after the first share a search.
+        solver.check(&problem.terms, &[], &self.budget());
+        problem.assertions.iter().for_each(|&formula| solver.assert(formula));
+        let refutes = |pins| matches!(solver.check(&problem.terms, pins, &self.budget()), Verdict::Unsat(_));
+        [&[], &pins[..]].into_iter().any(refutes)
     }
 
     /// A model from the solver itself, with the techniques that are on by default switched the other way.

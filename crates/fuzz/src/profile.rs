@@ -83,6 +83,8 @@ pub enum Maker {
     Wrap,
     /// `Wrap` of a length.
     WrapLength,
+    /// The last item of a sequence.
+    LastItem,
 }
 
 use Maker::*;
@@ -90,8 +92,9 @@ use Maker::*;
 /// A group, a weight, an operator and its signature.
 ///
 /// A signature gives the arguments and then, after a colon, the result. Capitals are any term of a sort: Bool,
-/// Int, String, RegLan, bit-Vector, seQuence, Uninterpreted. `w` is a string literal, `p` mostly one, `c` a
-/// character, `t` a replacement template, `n` a small numeral and `k` an integer literal.
+/// Int, String, RegLan, bit-Vector, seQuence, Uninterpreted. `T` is a string that may be compound at any
+/// depth, `w` a string literal, `p` mostly one, `c` a character, `t` a replacement template, `n` a small numeral
+/// and `k` an integer literal.
 pub type Production = (Group, u32, Maker, &'static str);
 
 pub const PRODUCTIONS: &[Production] = &[
@@ -111,12 +114,13 @@ pub const PRODUCTIONS: &[Production] = &[
     (Words, 8, Plain(Op::Concat), "SS:S"),
     (Words, 6, Plain(Op::Concat), "SSS:S"),
     (Words, 1, Plain(Op::Concat), "SwSw:S"),
+    (Words, 2, Plain(Op::Concat), "TSw:S"),
     (Words, 2, Plain(Op::Ite), "Bcc:S"),
     (Words, 1, Plain(Op::Ite), "Bww:S"),
     (Words, 1, Plain(Op::Repeat), "Sn:S"),
     (Words, 8, Plain(Op::Len), "S:I"),
     (Windows, 5, Plain(Op::Substr), "SII:S"),
-    (Windows, 3, Plain(Op::At), "SI:S"),
+    (Windows, 3, Plain(Op::At), "TI:S"),
     (Windows, 3, Plain(Op::Replace), "SpS:S"),
     (Windows, 1, Plain(Op::Update), "SIp:S"),
     (Windows, 1, Plain(Op::FromCode), "I:S"),
@@ -215,6 +219,7 @@ pub const PRODUCTIONS: &[Production] = &[
     (JavaScript, 2, Plain(Op::SeqLen), "Q:I"),
     (JavaScript, 2, Plain(Op::SeqNth), "Qn:S"),
     (JavaScript, 1, Plain(Op::SeqNth), "QI:S"),
+    (JavaScript, 1, LastItem, "Q:S"),
     (JavaScript, 1, Plain(Op::InRe), "SR:B"),
     (JavaScript, 3, Ecma, ":R"),
 ];
