@@ -82,7 +82,7 @@ impl Values {
     }
 
     pub fn template(&mut self) -> Vec<u32> {
-        let form = self.pick(&["", "", "", "$&", "$1", "$1", "$2$1", "$$", "$`", "$'", "$<g>"]);
+        let form = self.pick(&["", "", "", "$&", "$1", "$1", "$2$1", "$1$&$1", "$$", "$`", "$'", "$<g>"]);
         [self.word(1), base::chars(form), self.word(1)].concat()
     }
 

@@ -94,6 +94,11 @@ impl Languages {
         Ok(dag.finish(root))
     }
 
+    /// Every state of the automaton of `r`.
+    pub fn states(&mut self, r: Regex, budget: &Budget) -> Result<Vec<Regex>, Stop> {
+        Ok(self.reachable(&[r], None, budget)?.0)
+    }
+
     /// The states within `bound` characters of `starts`, and whether there are others.
     fn reachable(
         &mut self,

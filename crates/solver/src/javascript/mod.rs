@@ -9,6 +9,7 @@ mod count;
 mod cuts;
 mod item;
 mod path;
+mod preimage;
 mod replace;
 mod rewrite;
 mod sequence;

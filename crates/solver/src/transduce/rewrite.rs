@@ -126,7 +126,9 @@ impl Rewriter {
 
     /// The subjects for which `term` lies in `language`.
     pub(super) fn preimage(&mut self, term: TermId, language: Regex) -> Option<Regex> {
-        let id = self.transducer(term)?;
+        let Some(id) = self.transducer(term) else {
+            return self.attempt(|rw, budget| rw.js_preimage(term, language, budget));
+        };
         if let Some(&known) = self.transducers.preimages.get(&(id, language)) {
             return known;
         }

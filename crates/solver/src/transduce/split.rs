@@ -2,7 +2,7 @@
 //!
 //! Where several parts are functions of one string, each half is then pulled back to that string.
 
-use base::{Budget, Set, Stop};
+use base::{Budget, Stop};
 use lang::Regex;
 use lang::transducer::Transducer;
 use term::TermId;
@@ -17,14 +17,9 @@ pub fn split(rw: &mut Rewriter, s: TermId, language: Regex, budget: &Budget) -> 
     let parts = rw.parts(s);
     let cut = 1 + parts.iter().position(|&part| !rw.is_constant(part)).unwrap_or_default();
     let (front, back) = (rw.concat(&parts[..cut]), rw.concat(&parts[cut..]));
-    let (mut states, mut seen, mut next) = (vec![language], Set::from_iter([language]), 0);
-    while let Some(&state) = states.get(next) {
-        let transitions = rw.languages().transitions(state, budget)?;
-        states.extend(transitions.iter().map(|&(_, to)| to).filter(|&to| seen.insert(to)));
-        next += 1;
-        if states.len() > MAX_STATES {
-            return Err(Stop::Effort);
-        }
+    let states = rw.languages().states(language, budget)?;
+    if states.len() > MAX_STATES {
+        return Err(Stop::Effort);
     }
     let mut cases = Vec::new();
     for goal in states {
