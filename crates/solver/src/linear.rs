@@ -77,11 +77,21 @@ impl Linear {
         self.summands.iter().fold(self.constant.clone(), |sum, (atom, factor)| sum + value_of(*atom) * factor)
     }
 
-    fn plus(mut self, other: &Self, negate: bool) -> Self {
-        let signed = |value: &Int| if negate { -value } else { value.clone() };
-        self.summands.extend(other.summands.iter().map(|(atom, factor)| (*atom, signed(factor))));
-        self.constant += signed(&other.constant);
-        self.normalised()
+    fn plus(&self, other: &Self, negate: bool) -> Self {
+        let combine = |a: &Int, b: &Int| if negate { a - b } else { a + b };
+        let mut summands = SmallVec::new();
+        let mut own = self.summands.iter().peekable();
+        for (atom, factor) in &other.summands {
+            while let Some(earlier) = own.next_if(|summand| summand.0 < *atom) {
+                summands.push(earlier.clone());
+            }
+            let sum = combine(own.next_if(|same| same.0 == *atom).map_or(&Int::ZERO, |same| &same.1), factor);
+            if !sum.is_zero() {
+                summands.push((*atom, sum));
+            }
+        }
+        summands.extend(own.cloned());
+        Self { summands, constant: combine(&self.constant, &other.constant) }
     }
 }
 
@@ -94,21 +104,21 @@ macro_rules! operator {
         impl $name<&Linear> for $left {
             type Output = Linear;
             fn $method(self, other: &Linear) -> Linear {
-                Linear::from(self).plus(other, $negate)
+                self.plus(other, $negate)
             }
         }
 
         impl $name<Linear> for $left {
             type Output = Linear;
             fn $method(self, other: Linear) -> Linear {
-                Linear::from(self).plus(&other, $negate)
+                self.plus(&other, $negate)
             }
         }
 
         impl $name<i64> for $left {
             type Output = Linear;
             fn $method(self, other: i64) -> Linear {
-                Linear::from(self).plus(&Linear::constant(other), $negate)
+                self.plus(&Linear::constant(other), $negate)
             }
         }
     };
@@ -116,12 +126,6 @@ macro_rules! operator {
 
 operator!(Add add false);
 operator!(Sub sub true);
-
-impl From<&Linear> for Linear {
-    fn from(linear: &Linear) -> Self {
-        linear.clone()
-    }
-}
 
 impl Neg for &Linear {
     type Output = Linear;

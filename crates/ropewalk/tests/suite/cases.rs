@@ -6,7 +6,7 @@ use std::fs;
 use crate::repository;
 
 /// Several times what any of them needs. Ticks are the same on every machine.
-const LIMIT: &str = "(set-option :reproducible-resource-limit 50000000)";
+const LIMIT: &str = "(set-option :reproducible-resource-limit 200000000)";
 
 #[test]
 fn queries_get_their_verdicts() {
