@@ -76,7 +76,7 @@ impl Overlaps {
     ) -> Result<bool, Stop> {
         let is_long = |&equation: &TermId| {
             let side = rw.terms.args(equation)[0];
-            candidate.length(rw, side) > LONG_EQUATION
+            candidate.is_original(equation) && candidate.length(rw, side) > LONG_EQUATION
         };
         let is_first = self
             .schedule
