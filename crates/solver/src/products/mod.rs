@@ -203,9 +203,21 @@ fn expansion(rw: &mut Rewriter, term: TermId) -> Option<Linear> {
 
 /// The square root of a number that is not negative, rounded down.
 fn square_root(n: &Int) -> Int {
-    let mut root = Int::power_of_two(n.bit_len().div_ceil(2));
+    // Starting from the root of the upper half leaves only a few divisions at the full length.
+    let mut root = match n.bit_len() / 4 {
+        0 => Int::small(3),
+        shift => &(square_root(&(n >> (2 * shift))) + 1) << shift,
+    };
     while &root * &root > *n {
         root = &(&root + n.div_floor(&root)) >> 1;
     }
     root
+}
+
+#[test]
+fn square_roots_are_rounded_down() {
+    for n in (0..2000).map(Int::small).chain((1..200).map(|exponent| Int::small(7).pow(exponent))) {
+        let root = square_root(&n);
+        assert!(root.pow(2) <= n && n < (root + 1).pow(2), "{n}");
+    }
 }
