@@ -11,7 +11,7 @@ fn page(name: &str) -> String {
 
 #[test]
 fn examples_print_what_they_expect() {
-    for name in ["command-line.md", "language.md"] {
+    for name in ["command-line.md", "javascript.md", "language.md", "overflows.md"] {
         let page = page(name).replace("\r\n", "\n");
         let examples: Vec<&str> =
             page.split("```smt2\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
