@@ -92,6 +92,11 @@ impl Budget {
         Self { deadline: self.deadline, next_poll: Cell::new(ticks.min(POLL_TICKS)), ..aside }
     }
 
+    /// Whether the clock, the memory limit or the interrupt flag has stopped some work.
+    pub fn has_ended(&self) -> bool {
+        self.ended.get().is_some()
+    }
+
     pub fn spent(&self) -> u64 {
         self.spent.get()
     }

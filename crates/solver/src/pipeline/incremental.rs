@@ -49,7 +49,9 @@ impl Incremental {
     /// Whether the next query should start a new search. To be asked after each query.
     pub fn is_worn_out(&mut self) -> bool {
         let size = self.context.rw.terms.count() + self.engine.views().gate_count() / GATES_PER_TERM;
-        self.is_torn || size > GARBAGE_TERMS.max(GARBAGE_RATIO * *self.first_size.get_or_insert(size))
+        self.is_torn
+            || self.context.rw.was_cut_short
+            || size > GARBAGE_TERMS.max(GARBAGE_RATIO * *self.first_size.get_or_insert(size))
     }
 
     /// The model is not checked yet.

@@ -12,6 +12,8 @@ use crate::rule::Rule;
 
 const MAX_INLINED_PARTS: usize = 64;
 const MAX_JOINED_LITERAL: usize = 4096;
+/// One concatenation copies about this many characters at most, as many parts may be the same literal.
+const MAX_COPIED: usize = 1 << 21;
 
 /// One end of a string.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,21 +59,25 @@ impl Rewriter {
             flat.extend_from_slice(if inline { self.terms.args(arg) } else { std::slice::from_ref(&arg) });
         }
         let mut parts = Args::new();
-        let mut rest = &flat[..];
+        let (mut rest, mut copied) = (&flat[..], 0);
         while let Some(&first) = rest.first() {
             let short =
                 |&part: &TermId| self.terms.as_word(part).filter(|word| word.len() <= MAX_JOINED_LITERAL);
-            let run = rest.iter().map_while(short).count();
+            let fits = |word: &&Word| {
+                copied += word.len();
+                copied <= MAX_COPIED
+            };
+            let run = rest.iter().map_while(short).take_while(fits).count();
             parts.push(if run > 1 {
                 let joined: Vec<u32> =
-                    rest.iter().map_while(short).flat_map(|word| word.iter().copied()).collect();
+                    rest[..run].iter().map_while(short).flat_map(|word| word.iter().copied()).collect();
                 self.terms.string(joined)
             } else {
                 first
             });
             rest = &rest[run.max(1)..];
         }
-        self.unpaid += flat.len();
+        self.unpaid += flat.len() + copied.min(MAX_COPIED) / 16;
         match parts[..] {
             [] => TermId::EMPTY,
             [only] => only,

@@ -55,6 +55,8 @@ pub struct Rewriter {
     nested_work: usize,
     /// What `attempt` takes its deadline and interrupt flag from.
     query: Budget,
+    /// One of those ended an attempt, whose failure may be remembered as if it were too large.
+    pub was_cut_short: bool,
     /// Ticks that no budget has been charged for yet.
     unpaid: usize,
 }
@@ -202,6 +204,7 @@ impl Rewriter {
     pub fn attempt<T, E>(&mut self, work: impl FnOnce(&mut Self, &Budget) -> Result<T, E>) -> Option<T> {
         let budget = self.query.aside(FOLD_TICKS);
         let result = work(self, &budget).ok();
+        self.was_cut_short |= budget.has_ended();
         self.unpaid += budget.spent().min(FOLD_TICKS) as usize;
         result
     }

@@ -11,7 +11,9 @@ use crate::rule::{Lemma, Rule};
 use crate::search::Findings;
 
 /// How far from the clashing alignment other alignments of the same two literals are examined.
-const ALIGNMENT_REACH: i64 = 512;
+const ALIGNMENT_REACH: usize = 512;
+/// Long literals get a shorter reach, so that about this many characters are compared on each side.
+const MAX_COMPARED: usize = 1 << 21;
 /// How many runs of impossible alignments one clash rules out.
 const MAX_GAPS: usize = 12;
 
@@ -131,7 +133,8 @@ impl<'g> Clash<'g> {
                 .any(|at| first[at as usize] != second[(at + shift) as usize])
         };
         let current = self.ends[1].1 as i64 - self.ends[0].1 as i64;
-        let reach = if route.shift.form.as_constant().is_some() { 0 } else { ALIGNMENT_REACH };
+        let reach = ALIGNMENT_REACH.min(MAX_COMPARED / range.len().min(second.len()).max(1)) as i64;
+        let reach = if route.shift.form.as_constant().is_some() { 0 } else { reach };
         let mut gaps: Vec<(i64, i64)> = Vec::new();
         for shift in ((current - reach).max(1 - end)..=(current + reach).min(second.len() as i64))
             .filter(|&s| disagree(s))
