@@ -118,11 +118,12 @@ impl Splice<'_> {
 }
 
 impl Rewriter {
-    /// The subjects for which `term` lies in `language`, if it is a replacement by texts and groups.
+    /// The subjects for which `term` lies in `language`, if it replaces several matches by texts and groups.
+    /// A single replacement is defined in full by its cuts, which the search does better on.
     pub fn js_preimage(&mut self, term: TermId, language: Regex, budget: &Budget) -> Result<Regex, Stop> {
         let replacement = self.replacement(term).ok_or(Stop::Effort)?;
         let (pattern, groups) = (self.pattern(replacement.search.pattern)?, replacement.groups());
-        let (Template::Pieces(pieces), Count::All | Count::First(1..)) =
+        let (Template::Pieces(pieces), Count::All | Count::First(2..)) =
             (&replacement.template, replacement.count)
         else {
             return Err(Stop::Effort);
