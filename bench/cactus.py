@@ -43,6 +43,8 @@ def plot(times: Mapping[str, Sequence[float]], files: int, limit: float) -> str:
         text((LEFT + RIGHT) / 2, HEIGHT - 12, f"Files solved, of {files}", "middle"),
         text(-(TOP + BOTTOM) / 2, 16, "CPU time for one file", "middle", ' transform="rotate(-90)"'),
     ]
+    # The legend covers the grid lines behind it.
+    parts += [f'<rect x="{LEFT + 8}" y="{TOP}" width="220" height="{18 * len(times) + 10}" fill="white"/>']
     for index, ((name, solved), colour) in enumerate(zip(times.items(), cycle(COLOURS), strict=False)):
         # One point for each pixel column is enough.
         points = {round(x_of(count)): y_of(seconds) for count, seconds in enumerate(sorted(solved), 1)}
