@@ -1,7 +1,8 @@
 //! Atoms, which tie Boolean variables to bounds.
 //!
 //! Invariant: an atom's variable is true when `column <= threshold`, and false when `column >= threshold + 1`.
-//! No two atoms have the same column and threshold.
+//! On a real column it is true when `column <= threshold + delta * δ`, and false when the column is at least one δ
+//! more. No two atoms have the same column, threshold and delta.
 
 use base::{Int, Lit, Var};
 
@@ -14,6 +15,9 @@ pub struct Atom {
     pub var: Var,
     pub column: Column,
     pub threshold: Int,
+    /// It is -1 for a strict inequality on a real column, and otherwise zero.
+    pub delta: i8,
+    pub real: bool,
     pub assigned: bool,
     /// The bound that last implied it.
     pub cause: BoundId,
@@ -21,8 +25,16 @@ pub struct Atom {
 
 impl Atom {
     /// The bound that the atom states when it has the value `truth`.
-    pub fn bound(&self, truth: bool) -> (Side, Int) {
-        if truth { (Side::Upper, self.threshold.clone()) } else { (Side::Lower, &self.threshold + 1) }
+    pub fn bound(&self, truth: bool) -> (Side, (Int, i8)) {
+        match (truth, self.real) {
+            (true, _) => (Side::Upper, (self.threshold.clone(), self.delta)),
+            (false, false) => (Side::Lower, (&self.threshold + 1, 0)),
+            (false, true) => (Side::Lower, (self.threshold.clone(), self.delta + 1)),
+        }
+    }
+
+    fn limit(&self) -> (&Int, i8) {
+        (&self.threshold, self.delta)
     }
 }
 
@@ -43,23 +55,30 @@ impl Atoms {
         self.list.get_mut(*self.of_var.get(var.index())? as usize)
     }
 
-    pub fn intern(&mut self, column: Column, threshold: Int, fresh: impl FnOnce() -> Var) -> Var {
+    pub fn intern(
+        &mut self,
+        column: Column,
+        real: bool,
+        (threshold, delta): (Int, i8),
+        fresh: impl FnOnce() -> Var,
+    ) -> Var {
         if self.of_column.len() <= column.index() {
             self.of_column.resize_with(column.index() + 1, Vec::new);
         }
         let siblings = &mut self.of_column[column.index()];
-        let place =
-            match siblings.binary_search_by(|&atom| self.list[atom as usize].threshold.cmp(&threshold)) {
-                Ok(found) => return self.list[siblings[found] as usize].var,
-                Err(place) => place,
-            };
+        let place = match siblings
+            .binary_search_by(|&atom| self.list[atom as usize].limit().cmp(&(&threshold, delta)))
+        {
+            Ok(found) => return self.list[siblings[found] as usize].var,
+            Err(place) => place,
+        };
         let var = fresh();
         if self.of_var.len() <= var.index() {
             self.of_var.resize(var.index() + 1, FOREIGN);
         }
         self.of_var[var.index()] = self.list.len() as u32;
         siblings.insert(place, self.list.len() as u32);
-        self.list.push(Atom { var, column, threshold, assigned: false, cause: PERMANENT });
+        self.list.push(Atom { var, column, threshold, delta, real, assigned: false, cause: PERMANENT });
         var
     }
 
@@ -67,13 +86,13 @@ impl Atoms {
     pub fn imply_between(
         &mut self,
         (column, side, id): (Column, Side, BoundId),
-        value: &Int,
-        before: Option<&Int>,
+        value: (&Int, i8),
+        before: Option<(&Int, i8)>,
         implied: &mut Vec<Lit>,
     ) {
         let Some(siblings) = self.of_column.get(column.index()) else { return };
         let below =
-            |limit: &Int| siblings.partition_point(|&atom| self.list[atom as usize].threshold < *limit);
+            |limit: (&Int, i8)| siblings.partition_point(|&atom| self.list[atom as usize].limit() < limit);
         let decided = match side {
             Side::Lower => before.map_or(0, below)..below(value),
             Side::Upper => below(value)..before.map_or(siblings.len(), below),

@@ -31,8 +31,13 @@ impl Side {
 
     /// Whether `a` lies strictly further to this side than `b`.
     #[inline]
-    pub fn is_beyond(self, a: &Int, b: &Int) -> bool {
+    pub fn is_beyond<T: PartialOrd>(self, a: &T, b: &T) -> bool {
         if self == Self::Lower { a < b } else { a > b }
+    }
+
+    /// The delta of a strict bound on this side.
+    pub fn inwards(self) -> i8 {
+        if self == Self::Lower { 1 } else { -1 }
     }
 
     /// The integer bound on this side that `numerator / denominator` gives.
@@ -52,7 +57,16 @@ pub const PERMANENT: BoundId = BoundId::new(u32::MAX as usize);
 #[derive(Clone)]
 pub struct Bound {
     pub value: Int,
+    /// The bound is `value + delta * δ`. This is zero unless it is strict, which only a real column's can be.
+    pub delta: i8,
     pub id: BoundId,
+}
+
+impl Bound {
+    /// A key that orders bounds along the line.
+    pub fn limit(&self) -> (&Int, i8) {
+        (&self.value, self.delta)
+    }
 }
 
 /// A bound that is given, not derived. Explanations are made of these.
@@ -70,12 +84,15 @@ pub enum Cause {
     Given(Premise),
     /// It follows from the definition of this slack and the earlier bounds of the other columns in it.
     Definition(Column),
+    /// It follows from this bound on another multiple of the same real form.
+    Multiple(BoundId),
 }
 
 pub struct Change {
     pub column: Column,
     pub side: Side,
     pub value: Int,
+    pub delta: i8,
     pub cause: Cause,
     pub known_before: Option<Bound>,
     /// Set if the new bound is hard.
@@ -93,7 +110,7 @@ pub struct Bounds {
 
 impl Bounds {
     pub fn add_column(&mut self, lower: Option<Int>, upper: Option<Int>) {
-        let range = [lower, upper].map(|value| value.map(|value| Bound { value, id: PERMANENT }));
+        let range = [lower, upper].map(|value| value.map(|value| Bound { value, delta: 0, id: PERMANENT }));
         self.known.push(range.clone());
         self.hard.push(range);
     }
@@ -106,6 +123,10 @@ impl Bounds {
     #[inline]
     pub fn hard(&self, column: Column, side: Side) -> Option<&Bound> {
         self.hard[column.index()][side as usize].as_ref()
+    }
+
+    pub fn hard_sides(&self, column: Column) -> impl Iterator<Item = (Side, &Bound)> {
+        Side::BOTH.into_iter().filter_map(move |side| Some((side, self.hard(column, side)?)))
     }
 
     pub fn is_free(&self, column: Column) -> bool {
@@ -148,11 +169,11 @@ impl Bounds {
         self.trail.get(id.index())?.hard_before.as_ref()?.as_ref()
     }
 
-    pub fn push(&mut self, column: Column, side: Side, value: Int, cause: Cause, hard: bool) {
-        let bound = Bound { value: value.clone(), id: BoundId::new(self.trail.len()) };
+    pub fn push(&mut self, column: Column, side: Side, (value, delta): (Int, i8), cause: Cause, hard: bool) {
+        let bound = Bound { value: value.clone(), delta, id: BoundId::new(self.trail.len()) };
         let hard_before = hard.then(|| self.hard[column.index()][side as usize].replace(bound.clone()));
         let known_before = self.known[column.index()][side as usize].replace(bound);
-        self.trail.push(Change { column, side, value, cause, known_before, hard_before, visited: 0 });
+        self.trail.push(Change { column, side, value, delta, cause, known_before, hard_before, visited: 0 });
     }
 
     pub fn truncate(&mut self, length: usize) {

@@ -9,7 +9,7 @@ use crate::form::Column;
 use crate::system::{Conflict, System};
 
 pub enum Verdict {
-    /// The system's values are now integers.
+    /// The system's integer unknowns are now integral.
     Integral,
     Conflict(Conflict),
     /// The search gave up. The system's values may break its bounds until the next check.
@@ -65,7 +65,7 @@ impl System {
             } else if let Some(unknown) =
                 self.fractional().min_by_key(|&unknown| (rank(self, unknown), unknown))
             {
-                let floor = self.value(unknown).floor();
+                let floor = self.floor(&[(unknown, Int::ONE)]);
                 // Going towards home first keeps the search from running off along an unbounded ray.
                 let side =
                     if self.variables[unknown.index()].home <= floor { Side::Upper } else { Side::Lower };

@@ -11,8 +11,8 @@ use base::{Budget, Int, Map, Set, Stop};
 
 use crate::bounds::{Bound, BoundId, Premise, Side};
 use crate::branch::Verdict;
-use crate::form::{self, Column, Form};
-use crate::lattice::{self, Affine, Lattice};
+use crate::form::{self, Affine, Column, Form};
+use crate::lattice::{self, Lattice};
 use crate::reduction;
 use crate::system::{Conflict, System};
 
@@ -63,15 +63,17 @@ struct Coordinates {
 
 impl Component {
     /// The unknowns that hard bounds connect to `start`, all of which it adds to `seen`, and their bounds.
-    /// A fixed unknown connects nothing.
+    /// A fixed unknown connects nothing, and constraints that hold a real are left out.
     pub fn around(start: Column, outer: &System, seen: &mut Set<Column>) -> Self {
         let known = |column| Side::BOTH.map(|side| outer.bounds.known(column, side).cloned());
         let (mut unknowns, mut constraints) = (vec![start], Vec::new());
         let mut places = Map::from_iter([(start, Column::new(0))]);
         let mut next = 0;
         while let Some(&unknown) = unknowns.get(next) {
-            constraints
-                .push(Constraint { terms: vec![(Column::new(next), Int::ONE)], range: known(unknown) });
+            constraints.push(Constraint {
+                terms: Form::from_iter([(Column::new(next), Int::ONE)]),
+                range: known(unknown),
+            });
             next += 1;
             if outer.bounds.fixed_value(unknown).is_some() {
                 continue;
@@ -139,17 +141,14 @@ impl Component {
                 }
                 Verdict::Open if inner.fits_cube(budget)? => break inner,
                 Verdict::Open => {
-                    let split = coordinates
-                        .meanings
-                        .into_iter()
-                        .rfind(|meaning| !outer.evaluate(meaning).is_integer());
+                    let split = coordinates.meanings.into_iter().rfind(|meaning| !outer.is_integral(meaning));
                     return Ok(Finding::Split(split.expect("integer parameters give integer unknowns")));
                 }
             }
         };
         let point: Vec<Int> = (0..dimension).map(|index| inner.value(Column::new(index)).round()).collect();
         let evaluate = |value: &Affine| {
-            value.terms.iter().map(|(parameter, factor)| factor * &point[parameter.index()]).sum::<Int>()
+            value.summands.iter().map(|(parameter, factor)| factor * &point[parameter.index()]).sum::<Int>()
                 + &value.constant
         };
         Ok(Finding::Solution(
@@ -169,7 +168,7 @@ impl Component {
             inner.add_unknown(None, None, &outer.evaluate(meaning).round());
         }
         for (number, constraint) in (0..).zip(&self.constraints) {
-            let Affine { mut terms, constant } =
+            let Affine { summands: mut terms, constant } =
                 lattice::substitute(&constraint.terms, &coordinates.values, budget)?;
             let scaled = (!terms.is_empty()).then(|| (form::normalise(&mut terms), inner.column_of(terms)));
             for (side, bound) in Side::BOTH.into_iter().zip(&constraint.range) {
@@ -197,7 +196,11 @@ impl Component {
             let width = width_in_bits(inner, column, budget)?;
             let definition = &inner.variables[index].definition;
             rows.push((
-                if definition.is_empty() { vec![(column, Int::ONE)] } else { definition.clone() },
+                if definition.is_empty() {
+                    Form::from_iter([(column, Int::ONE)])
+                } else {
+                    definition.clone()
+                },
                 width,
             ));
         }
@@ -225,13 +228,13 @@ impl Component {
         let old_parameter = |index: usize| {
             let terms =
                 basis.vectors.iter().enumerate().map(|(new, row)| (Column::new(new), row[index].clone()));
-            Affine { terms: form::collect(terms.collect()), constant: Int::ZERO }
+            Affine { summands: form::collect(terms.collect()), constant: Int::ZERO }
         };
         let change: Vec<Affine> = (0..dimension).map(old_parameter).collect();
         let mut values = Vec::new();
         for value in &old.values[..self.unknowns.len()] {
-            let terms = lattice::substitute(&value.terms, &change, budget)?.terms;
-            values.push(Affine { terms, constant: value.constant.clone() });
+            let terms = lattice::substitute(&value.summands, &change, budget)?.summands;
+            values.push(Affine { summands: terms, constant: value.constant.clone() });
         }
         Ok(Coordinates { meanings: basis.coordinates.iter().map(combine).collect(), values })
     }

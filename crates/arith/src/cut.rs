@@ -14,7 +14,7 @@ use crate::tableau::Row;
 /// Cuts from rows with longer denominators slow the simplex more than they help.
 const MOST_DENOMINATOR_BITS: usize = 16;
 
-/// The bounds `premises` imply `terms <= bound`, which is over unknowns.
+/// The bounds `premises` imply `terms <= bound`, which is over integer unknowns.
 pub struct Cut {
     pub premises: Vec<BoundId>,
     pub terms: Form,
@@ -32,10 +32,14 @@ impl System {
     }
 
     fn cut_from(&self, row: &Row) -> Option<Cut> {
+        // A cut through a real column would not be over integer unknowns.
+        if row.entries.iter().any(|entry| self.is_real(entry.column)) {
+            return None;
+        }
         let modulus = &row.value.denominator;
         let residue = (-&row.value.numerator).rem_euclid(modulus);
         let complement = modulus - &residue;
-        let mut cut = Cut { premises: Vec::new(), terms: Vec::new(), bound: -(&residue * &complement) };
+        let mut cut = Cut { premises: Vec::new(), terms: Form::new(), bound: -(&residue * &complement) };
         for entry in row.entries.iter().filter(|entry| !entry.coefficient.rem_euclid(modulus).is_zero()) {
             let value = self.tableau.nonbasic_value(entry.column);
             let tight = |side| self.bounds.known(entry.column, side).filter(|bound| bound.value == *value);
@@ -50,10 +54,7 @@ impl System {
             let part = (&entry.coefficient * sign).rem_euclid(modulus);
             let weight = (&part * &complement).min((modulus - part) * &residue) * -sign;
             cut.bound += &weight * value;
-            match &self.variables[entry.column.index()].definition[..] {
-                [] => cut.terms.push((entry.column, weight)),
-                definition => cut.terms.extend(form::scaled(definition, &weight)),
-            }
+            self.expand(entry.column, weight, &mut cut.terms);
         }
         cut.terms = form::collect(cut.terms);
         (!cut.terms.is_empty()).then_some(cut)
@@ -77,7 +78,8 @@ mod tests {
             let unknowns = [(); 3].map(|()| system.add_unknown(Some(Int::ZERO), None, &Int::ZERO));
             let mut constraints = Vec::new();
             for number in 0..4 {
-                let mut terms = unknowns.map(|unknown| (unknown, Int::from(2 * rng.i32(-4..4) + 1))).to_vec();
+                let mut terms =
+                    Form::from_iter(unknowns.map(|unknown| (unknown, Int::from(2 * rng.i32(-4..4) + 1))));
                 form::normalise(&mut terms);
                 let (side, value) = (Side::BOTH[rng.usize(..2)], Int::from(rng.i32(-9..20)));
                 let column = system.column_of(terms.clone());

@@ -9,20 +9,13 @@ base::id! {
     pub Column
 }
 
-pub type Form = Vec<(Column, Int)>;
+/// A form without a constant.
+pub type Form = base::Summands<Column>;
+pub type Affine = base::Linear<Column>;
 
 /// Sorts terms, adds up those of one column, and drops zeros.
-pub fn collect(mut terms: Form) -> Form {
-    terms.sort_unstable_by_key(|&(column, _)| column);
-    terms.dedup_by(|later, earlier| {
-        let same = later.0 == earlier.0;
-        if same {
-            earlier.1 += &later.1;
-        }
-        same
-    });
-    terms.retain(|(_, coefficient)| !coefficient.is_zero());
-    terms
+pub fn collect(terms: Form) -> Form {
+    Affine::new(terms, Int::ZERO).summands
 }
 
 pub fn scaled<'a>(form: &'a [(Column, Int)], factor: &'a Int) -> impl Iterator<Item = (Column, Int)> + 'a {

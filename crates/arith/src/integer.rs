@@ -1,14 +1,15 @@
 //! The final check: from a rational solution to a small integer one, by ever costlier means.
 //!
 //! Invariant: a split is only asked for on a form whose value is fractional, so either branch excludes the
-//! current solution.
+//! current solution. With reals, components are solved without the constraints that hold one, so a conflict
+//! among them is final, and a solution has yet to be completed.
 
-use base::{Budget, Map, Set, Stop};
+use base::{Budget, Int, Map, Set, Stop};
 
 use crate::branch::Verdict;
 use crate::component::{Component, Finding};
 use crate::cut::Cut;
-use crate::form::Form;
+use crate::form::{Column, Form};
 use crate::system::{Conflict, System};
 
 /// Nodes for branching on the unknowns themselves, besides two for each fractional one.
@@ -16,8 +17,11 @@ const DIRECT_NODES: usize = 8;
 /// Nodes for a component's search. The limit doubles with each search in a row that gives up.
 const COMPONENT_NODES: usize = 200;
 const MOST_DOUBLINGS: u32 = 5;
-/// Recalling strays may always cost this many ticks. Beyond that it waits until other work has cost as much.
-const FREE_RECALL: u64 = 20_000;
+/// A bound that is retracted can leave a column far from its preferred value. Resetting those columns may always
+/// cost this many ticks. After a costlier reset, the next waits until other work has cost as much.
+const FREE_RESET: u64 = 20_000;
+/// Projections alone may exclude the points of a bounded problem one by one, so a split follows this many.
+const PROJECTIONS_PER_SPLIT: u64 = 7;
 
 pub enum Answer {
     Integral,
@@ -30,10 +34,12 @@ pub enum Answer {
 pub struct IntegerSearch {
     /// Whether bounds were retracted since values were last made small.
     pub loosened: bool,
-    /// The ticks that other work must take before the next recall.
-    recall_debt: u64,
+    /// The ticks that other work must take before the next reset.
+    reset_debt: u64,
     last_seen: u64,
     failures: u32,
+    /// How many integer points had no reals to go with them.
+    incomplete: u64,
     pub searches: u64,
     pub components: u64,
     pub splits: u64,
@@ -47,17 +53,20 @@ impl IntegerSearch {
         }
         let start = budget.spent();
         // A count that went down belongs to a new query.
-        self.recall_debt =
-            self.recall_debt.saturating_sub(start.checked_sub(self.last_seen).unwrap_or(u64::MAX));
-        let mut recalled = false;
+        self.reset_debt =
+            self.reset_debt.saturating_sub(start.checked_sub(self.last_seen).unwrap_or(u64::MAX));
+        let mut was_reset = false;
         if std::mem::take(&mut self.loosened) {
             system.descend(budget)?;
-            recalled = self.recall_debt == 0 && system.recall_strays();
+            was_reset = self.reset_debt == 0 && system.reset_distant();
         }
         let answer = self.search(system, budget)?;
+        if system.deltas.has_reals() && matches!(answer, Answer::Integral) {
+            system.fix_delta();
+        }
         self.last_seen = budget.spent();
-        if recalled {
-            self.recall_debt = (self.last_seen - start).saturating_sub(FREE_RECALL);
+        if was_reset {
+            self.reset_debt = (self.last_seen - start).saturating_sub(FREE_RESET);
         }
         Ok(answer)
     }
@@ -113,7 +122,33 @@ impl IntegerSearch {
             self.splits += 1;
             return Ok(Answer::Split(form));
         }
+        if system.deltas.has_reals() {
+            return self.complete(system, &values, budget);
+        }
         system.install(&values);
         Ok(system.check(budget)?.map_or(Answer::Integral, Answer::Conflict))
+    }
+
+    /// Looks for reals to go with a solution of the integer constraints.
+    fn complete(
+        &mut self,
+        system: &mut System,
+        values: &Map<Column, Int>,
+        budget: &Budget,
+    ) -> Result<Answer, Stop> {
+        let Some(cut) = system.complete(values, budget)? else { return Ok(Answer::Integral) };
+        if let Some(conflict) = system.check(budget)? {
+            return Ok(Answer::Conflict(conflict));
+        }
+        let Some(unknown) = system.fractional().min_by_key(|&unknown| (system.range_rank(unknown), unknown))
+        else {
+            return Ok(Answer::Integral);
+        };
+        self.incomplete += 1;
+        if self.incomplete.is_multiple_of(PROJECTIONS_PER_SPLIT + 1) {
+            self.splits += 1;
+            return Ok(Answer::Split(Form::from_iter([(unknown, Int::ONE)])));
+        }
+        Ok(Answer::Cut(cut))
     }
 }

@@ -8,13 +8,7 @@ use std::collections::BTreeMap;
 
 use base::{Budget, Int, Stop};
 
-use crate::form::{self, Column, Form};
-
-#[derive(Clone)]
-pub struct Affine {
-    pub terms: Form,
-    pub constant: Int,
-}
+use crate::form::{self, Affine, Column, Form};
 
 struct Substitution {
     /// Its place in the order of elimination. The value mentions only variables that lasted longer.
@@ -36,13 +30,13 @@ impl Lattice {
         Self {
             substitutions: (0..dimension).map(|_| None).collect(),
             eliminated: Vec::new(),
-            meanings: (0..dimension).map(|index| vec![(Column::new(index), Int::ONE)]).collect(),
+            meanings: (0..dimension).map(|index| Form::from_iter([(Column::new(index), Int::ONE)])).collect(),
         }
     }
 
     /// Adds the equation `terms = value` under the number `equation`. Returns whether a solution remains.
     pub fn add(&mut self, equation: u32, terms: &Form, value: &Int, budget: &Budget) -> Result<bool, Stop> {
-        let Affine { mut terms, constant } = self.resolve(terms, -value, budget)?;
+        let Affine { summands: mut terms, constant } = self.resolve(terms, -value, budget)?;
         if terms.is_empty() {
             return Ok(constant.is_zero());
         }
@@ -59,13 +53,13 @@ impl Lattice {
             if form::is_unit(&pivot) {
                 let sign = -pivot;
                 let value =
-                    Affine { terms: form::scaled(&terms, &sign).collect(), constant: constant * sign };
+                    Affine { summands: form::scaled(&terms, &sign).collect(), constant: constant * sign };
                 self.eliminate(variable, value, Some(equation));
                 return Ok(true);
             }
             let fresh = Column::new(self.meanings.len());
             let mut meaning = self.meanings[variable.index()].clone();
-            let mut value = vec![(fresh, Int::ONE)];
+            let mut value = Form::from_iter([(fresh, Int::ONE)]);
             for (other, coefficient) in &mut terms {
                 let quotient = form::nearest(coefficient, &pivot);
                 *coefficient -= &quotient * &pivot;
@@ -77,23 +71,23 @@ impl Lattice {
             terms.push((fresh, pivot));
             self.meanings.push(form::collect(meaning));
             self.substitutions.push(None);
-            self.eliminate(variable, Affine { terms: form::collect(value), constant: Int::ZERO }, None);
+            self.eliminate(variable, Affine { summands: form::collect(value), constant: Int::ZERO }, None);
         }
     }
 
     /// The meaning of each parameter, and each variable in terms of the parameters, numbered from zero.
     pub fn solution(&self, budget: &Budget) -> Result<(Vec<Form>, Vec<Affine>), Stop> {
         let mut parameters = Vec::new();
-        let mut values = vec![Affine { terms: Vec::new(), constant: Int::ZERO }; self.meanings.len()];
+        let mut values = vec![Affine { summands: Form::new(), constant: Int::ZERO }; self.meanings.len()];
         for (index, meaning) in self.meanings.iter().enumerate() {
             if self.substitutions[index].is_none() {
-                values[index].terms.push((Column::new(parameters.len()), Int::ONE));
+                values[index].summands.push((Column::new(parameters.len()), Int::ONE));
                 parameters.push(meaning.clone());
             }
         }
         for variable in self.eliminated.iter().rev() {
             if let Some(Substitution { value, .. }) = &self.substitutions[variable.index()] {
-                values[variable.index()] = substitute(&value.terms, &values, budget)?;
+                values[variable.index()] = substitute(&value.summands, &values, budget)?;
                 values[variable.index()].constant += &value.constant;
             }
         }
@@ -114,7 +108,7 @@ impl Lattice {
             {
                 equations.extend(substitution.equation);
                 let sources = substitution.equation.into_iter().flat_map(&terms_of);
-                variables.extend(sources.chain(&substitution.value.terms).map(|&(other, _)| other));
+                variables.extend(sources.chain(&substitution.value.summands).map(|&(other, _)| other));
             }
         }
         equations
@@ -134,32 +128,32 @@ impl Lattice {
         };
         let mut open: BTreeMap<_, _> =
             terms.iter().map(|(variable, factor)| (key(*variable), factor.clone())).collect();
-        let mut terms = Vec::new();
+        let mut terms = Form::new();
         while let Some(((_, variable), factor)) = open.pop_first() {
             match &self.substitutions[variable.index()] {
                 _ if factor.is_zero() => {}
                 None => terms.push((variable, factor)),
                 Some(Substitution { value, .. }) => {
-                    budget.charge(2 * (1 + value.terms.len()) * form::cost(&factor))?;
+                    budget.charge(2 * (1 + value.summands.len()) * form::cost(&factor))?;
                     constant += &factor * &value.constant;
-                    for (other, amount) in form::scaled(&value.terms, &factor) {
+                    for (other, amount) in form::scaled(&value.summands, &factor) {
                         *open.entry(key(other)).or_default() += amount;
                     }
                 }
             }
         }
-        Ok(Affine { terms, constant })
+        Ok(Affine { summands: terms, constant })
     }
 }
 
 /// Replaces each variable of a form by its entry in `values`.
 pub fn substitute(terms: &Form, values: &[Affine], budget: &Budget) -> Result<Affine, Stop> {
-    let (mut sum, mut constant) = (Vec::new(), Int::ZERO);
+    let (mut sum, mut constant) = (Form::new(), Int::ZERO);
     for (variable, factor) in terms {
         let value = &values[variable.index()];
-        budget.charge((1 + value.terms.len()) * form::cost(factor))?;
-        sum.extend(form::scaled(&value.terms, factor));
+        budget.charge((1 + value.summands.len()) * form::cost(factor))?;
+        sum.extend(form::scaled(&value.summands, factor));
         constant += factor * &value.constant;
     }
-    Ok(Affine { terms: form::collect(sum), constant })
+    Ok(Affine { summands: form::collect(sum), constant })
 }

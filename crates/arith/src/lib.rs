@@ -1,4 +1,4 @@
-//! Incremental linear integer arithmetic. Internal to Ropewalk, with no stable API.
+//! Incremental linear arithmetic over integers and reals. Internal to Ropewalk, with no stable API.
 //!
 //! Literals become bounds, which are propagated and then met by a simplex over the rationals. Integer values
 //! are only sought when asked for. Unknowns and atoms may be added at any level, and survive backtracking.
@@ -6,32 +6,37 @@
 mod atoms;
 mod bounds;
 mod branch;
+mod cascade;
 mod component;
 mod cut;
+mod delta;
 mod form;
 mod integer;
 mod lattice;
 mod polish;
+mod projection;
 mod propagation;
+mod real;
 mod reduction;
 mod simplex;
 mod system;
 mod tableau;
 
-use base::{Budget, Int, Lit, Stop, Var};
+use base::{Budget, Int, Lit, Ratio, Stop, Var};
 
 use atoms::Atoms;
-use bounds::{BoundId, Premise};
+use bounds::{Bound, BoundId, Premise, Side};
 use form::{Column, Form};
 use integer::{Answer, IntegerSearch};
 use system::System;
 
 base::id! {
-    /// An integer variable. They are numbered from zero.
+    /// An integer or real variable. They are numbered from zero.
     pub Unknown
 }
 
 /// `sum of terms <= bound`, with at least one term. The unknowns are distinct and the coefficients nonzero.
+/// If an unknown is real, the negation is the strict `sum of terms > bound`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Inequality {
     pub terms: Vec<(Unknown, Int)>,
@@ -41,13 +46,14 @@ pub struct Inequality {
 /// What the search for integer values came to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Integrality {
-    /// Every value is an integer, and all assigned atoms hold.
+    /// Every integer unknown is integral, and all assigned atoms hold.
     Integral,
     /// These true literals have no integer solution.
     Conflict(Vec<Lit>),
-    /// The caller is to decide this inequality, trying true first.
+    /// The caller is to decide this inequality over integer unknowns, trying true first.
     Branch(Inequality),
-    /// The true literals imply the inequality, which the current values break.
+    /// The true literals imply the inequality, which is over integer unknowns. The current values break it, or
+    /// else an integer point does that keeps all assigned atoms without reals.
     Cut(Vec<Lit>, Inequality),
 }
 
@@ -59,7 +65,7 @@ struct Progress {
     implied: usize,
 }
 
-/// The theory of linear integer arithmetic.
+/// The theory of linear arithmetic.
 #[derive(Default)]
 pub struct Arith {
     system: System,
@@ -74,7 +80,7 @@ pub struct Arith {
 }
 
 impl Arith {
-    /// An unknown with bounds that need no reason. It starts at the value in range that is nearest to zero.
+    /// An integer unknown with bounds that need no reason. It starts at the value in range that is nearest to zero.
     pub fn new_unknown(&mut self, lower: Option<Int>, upper: Option<Int>) -> Unknown {
         let empty = lower.as_ref().zip(upper.as_ref()).is_some_and(|(lower, upper)| lower > upper);
         self.has_empty_range |= empty;
@@ -82,7 +88,13 @@ impl Arith {
         Unknown::new(self.columns.len() - 1)
     }
 
-    /// Sets the value that a new unknown starts at, and tends back to.
+    /// A real unknown without bounds. It starts at zero.
+    pub fn new_real(&mut self) -> Unknown {
+        self.columns.push(self.system.add_real());
+        Unknown::new(self.columns.len() - 1)
+    }
+
+    /// Sets the value that a new integer unknown starts at, and tends back to.
     pub fn suggest(&mut self, unknown: Unknown, value: Int) {
         let column = self.columns[unknown.index()];
         let home = self.system.bounds.clamp(column, &value).clone();
@@ -90,6 +102,21 @@ impl Arith {
             self.system.set_value(column, &home);
         }
         self.system.variables[column.index()].home = home;
+    }
+
+    /// Adds `change` to an integer unknown's value and makes it tend back there, unless its own bounds forbid that.
+    /// Other bounds that this breaks are met again by the next `propagate`.
+    pub fn shift(&mut self, unknown: Unknown, change: &Int) -> bool {
+        let (column, value) = (self.columns[unknown.index()], self.value(unknown) + change);
+        let is_beyond = |side: Side| {
+            self.system.bounds.known(column, side).is_some_and(|bound| side.is_beyond(&value, &bound.value))
+        };
+        if Side::BOTH.into_iter().any(is_beyond) {
+            return false;
+        }
+        self.system.shift_basic(column, change);
+        self.suggest(unknown, value);
+        true
     }
 
     /// The literal for an inequality. Those that are equivalent or opposite share a variable, and a new one
@@ -100,10 +127,17 @@ impl Arith {
         let mut terms = form::collect(terms.collect());
         let divisor = form::normalise(&mut terms);
         let positive = divisor.is_positive();
+        if self.system.deltas.has_reals() && terms.iter().any(|&(column, _)| self.system.is_real(column)) {
+            // `-form <= bound` is the negation of `form < -bound`.
+            let bound = Ratio::new(inequality.bound, divisor);
+            let column = self.system.real_column_of(terms, bound.denominator().clone());
+            let limit = (bound.numerator().clone(), if positive { 0 } else { -1 });
+            return Lit::new(self.atoms.intern(column, true, limit, fresh), positive);
+        }
         // `-form <= bound` is the negation of `form <= -bound - 1`.
         let bound = if positive { inequality.bound } else { -inequality.bound - 1 };
         let column = self.system.column_of(terms);
-        Lit::new(self.atoms.intern(column, bound.div_euclid(&divisor.abs()), fresh), positive)
+        Lit::new(self.atoms.intern(column, false, (bound.div_euclid(&divisor.abs()), 0), fresh), positive)
     }
 
     /// Notes a true literal, unless it is not an atom's.
@@ -141,7 +175,9 @@ impl Arith {
         }
         self.assert_literals();
         for atom in &self.atoms.list[self.progress.introduced..] {
-            if self.system.is_slack(atom.column) {
+            if atom.real {
+                self.system.inherit_bounds(atom.column);
+            } else if self.system.is_slack(atom.column) {
                 self.system.propagation.enqueue(atom.column);
             }
         }
@@ -161,10 +197,16 @@ impl Arith {
     /// Whether the current values satisfy the atom, if `var` is one.
     pub fn phase(&mut self, var: Var) -> Option<bool> {
         let atom = self.atoms.get(var)?;
-        Some(self.system.value(atom.column).round() <= atom.threshold)
+        let value = self.system.value(atom.column);
+        if !atom.real {
+            return Some(value.round() <= atom.threshold);
+        }
+        let excess = value.excess(&atom.threshold);
+        let excess = if excess.is_zero() { self.system.delta(atom.column).numerator } else { excess };
+        Some(excess <= i64::from(atom.delta))
     }
 
-    /// Looks for integer values that satisfy the assigned atoms.
+    /// Looks for values that satisfy the assigned atoms, and are integers for the integer unknowns.
     pub fn integrality(&mut self, budget: &Budget) -> Result<Integrality, Stop> {
         if self.has_empty_range {
             return Ok(Integrality::Conflict(Vec::new()));
@@ -181,9 +223,14 @@ impl Arith {
         })
     }
 
-    /// The unknown's value, rounded down unless `integrality` has just answered `Integral`.
+    /// An integer unknown's value, rounded down unless `integrality` has just answered `Integral`.
     pub fn value(&self, unknown: Unknown) -> Int {
         self.system.value(self.columns[unknown.index()]).floor()
+    }
+
+    /// Any unknown's value. If `integrality` has just answered `Integral`, these satisfy all assigned atoms.
+    pub fn ratio(&self, unknown: Unknown) -> Ratio {
+        self.system.concrete_value(self.columns[unknown.index()])
     }
 
     pub fn statistics(&self) -> Vec<(&'static str, u64)> {
@@ -201,8 +248,12 @@ impl Arith {
     fn assert_literals(&mut self) {
         for &lit in &self.assigned[self.progress.asserted..] {
             if let Some(atom) = self.atoms.get(lit.var()) {
-                let (side, value) = atom.bound(lit.is_positive());
-                self.system.assert(atom.column, side, value, Premise::Literal(lit));
+                let (side, limit) = atom.bound(lit.is_positive());
+                if atom.real {
+                    self.system.assert_real(atom.column, side, limit, Premise::Literal(lit));
+                } else {
+                    self.system.assert(atom.column, side, limit.0, Premise::Literal(lit));
+                }
             }
         }
         self.progress.asserted = self.assigned.len();
@@ -213,9 +264,9 @@ impl Arith {
         let bounds = &self.system.bounds;
         for atom in self.atoms.list[self.progress.introduced..].iter_mut().filter(|atom| !atom.assigned) {
             for truth in [true, false] {
-                let (side, value) = atom.bound(truth);
+                let (side, (value, delta)) = atom.bound(truth);
                 if let Some(known) = bounds.known(atom.column, side)
-                    && !side.is_beyond(&known.value, &value)
+                    && !side.is_beyond(&known.limit(), &(&value, delta))
                 {
                     atom.cause = known.id;
                     implied.push(Lit::new(atom.var, truth));
@@ -223,16 +274,16 @@ impl Arith {
             }
         }
         for (place, change) in bounds.trail.iter().enumerate().skip(self.progress.implied) {
-            let before = change.known_before.as_ref().map(|bound| &bound.value);
+            let before = change.known_before.as_ref().map(Bound::limit);
             let bound = (change.column, change.side, BoundId::new(place));
-            self.atoms.imply_between(bound, &change.value, before, implied);
+            self.atoms.imply_between(bound, (&change.value, change.delta), before, implied);
         }
         (self.progress.introduced, self.progress.implied) = (self.atoms.list.len(), bounds.trail.len());
     }
 
     /// The half of a split on `form` that lies towards the unknowns' homes.
     fn homeward_branch(&self, form: Form) -> Inequality {
-        let floor = self.system.evaluate(&form).floor();
+        let floor = self.system.floor(&form);
         let home: Int =
             form.iter().map(|(column, factor)| factor * &self.system.variables[column.index()].home).sum();
         let (sign, bound) = if home <= floor { (1, floor) } else { (-1, -floor - 1) };

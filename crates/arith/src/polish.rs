@@ -1,6 +1,7 @@
 //! Moves of single nonbasic columns that make a solution smaller or more integral.
 //!
-//! Invariant: `descend` and `patch` keep every hard bound, and never make an integer value fractional.
+//! Invariant: `descend` and `patch` keep every hard bound, and never make an integer unknown fractional.
+//! They move standard parts only, and stop short of a bound that a delta would then break.
 
 use base::{Budget, Int, Stop};
 
@@ -42,7 +43,7 @@ impl System {
     }
 
     /// Sends home the columns that bounds which are gone left far from it. Rows may then be violated.
-    pub fn recall_strays(&mut self) -> bool {
+    pub fn reset_distant(&mut self) -> bool {
         let mut any = false;
         for index in 0..self.displaced.len() {
             let column = self.displaced[index];
@@ -83,10 +84,26 @@ impl System {
         Ok(())
     }
 
+    /// Adds `change` to a basic column, if moving one column of its row does that within all bounds.
+    pub fn shift_basic(&mut self, basic: Column, change: &Int) {
+        let Some(row) = self.tableau.row(basic) else { return };
+        let scaled = change * &row.value.denominator;
+        let found = row.entries.iter().find_map(|entry| {
+            let step = scaled.div_euclid(&entry.coefficient);
+            (&step * &entry.coefficient == scaled && self.keeps_solution(entry.column, &step))
+                .then(|| (entry.column, self.tableau.nonbasic_value(entry.column) + step))
+        });
+        self.tableau.work += 4 * row.entries.len();
+        if let Some((column, value)) = found {
+            self.set_value(column, &value);
+            self.variables[column.index()].home = value;
+        }
+    }
+
     fn keeps_solution(&self, column: Column, change: &Int) -> bool {
         self.reach(column, Side::Upper.through(change), change.abs()) == change.abs()
             && self.tableau.occurrences(column).all(|(row, coefficient)| {
-                self.is_slack(row.basic)
+                !self.is_integer_unknown(row.basic)
                     || !row.value.is_integer()
                     || (coefficient * change).rem_euclid(&row.value.denominator).is_zero()
             })
@@ -95,14 +112,20 @@ impl System {
     /// How much of `distance` a nonbasic column can move to `side` within all hard bounds.
     fn reach(&self, column: Column, side: Side, mut distance: Int) -> Int {
         if let Some(bound) = self.bounds.hard(column, side) {
-            distance = distance.min((&bound.value - self.tableau.nonbasic_value(column)).abs());
+            let room = (&bound.value - self.tableau.nonbasic_value(column)).abs();
+            distance = distance.min(if self.deltas.overhangs(column, side, bound) { room - 1 } else { room });
         }
         for (row, coefficient) in self.tableau.occurrences(column) {
             if distance.is_zero() {
                 break;
             }
-            if let Some(bound) = self.bounds.hard(row.basic, side.through(coefficient)) {
-                distance = distance.min(row.value.excess(&bound.value).abs().div_euclid(&coefficient.abs()));
+            let towards = side.through(coefficient);
+            if let Some(bound) = self.bounds.hard(row.basic, towards) {
+                let mut room = row.value.excess(&bound.value).abs();
+                if self.deltas.row_overhangs(row, towards, bound) && !room.is_zero() {
+                    room -= Int::ONE;
+                }
+                distance = distance.min(room.div_euclid(&coefficient.abs()));
             }
         }
         distance
@@ -118,7 +141,8 @@ impl System {
             return None;
         }
         let unknowns = || self.tableau.occurrences(column).filter(|(row, _)| !self.is_slack(row.basic));
-        let stride = unknowns().fold(Int::ONE, |stride, (row, coefficient)| {
+        let integers = unknowns().filter(|(row, _)| !self.is_real(row.basic));
+        let stride = integers.fold(Int::ONE, |stride, (row, coefficient)| {
             let denominator = &row.value.denominator;
             form::lcm(&stride, &denominator.div_euclid(&denominator.gcd(coefficient)))
         });

@@ -2,6 +2,7 @@
 //!
 //! Definitions are short and never change, unlike rows, so a derived bound needs only its slack and its place
 //! on the trail to be explained later. Propagation is cut short at will: the simplex decides feasibility.
+//! It rounds, so it never visits a definition that holds a real.
 
 use base::{Budget, Int, Stop};
 
@@ -70,7 +71,7 @@ impl System {
     /// Queues the definitions that can learn from a new bound on `column`.
     pub fn wake_definitions(&mut self, column: Column, cause: Cause) {
         let source = match cause {
-            Cause::Given(_) => None,
+            Cause::Given(_) | Cause::Multiple(_) => None,
             Cause::Definition(slack) => Some(slack),
         };
         if source.is_none() && self.is_slack(column) {

@@ -5,7 +5,8 @@
 
 use base::{Budget, Int, Stop};
 
-use crate::bounds::{BoundId, Side};
+use crate::bounds::{Bound, BoundId, Side};
+use crate::cascade::Cascade;
 use crate::form::{self, Column};
 use crate::system::{Conflict, System, violated_side};
 use crate::tableau::{Entry, Row};
@@ -17,6 +18,30 @@ const SHIFT_TRIALS: usize = 8;
 
 impl System {
     pub fn restore_feasibility(&mut self, budget: &Budget) -> Result<Option<Conflict>, Stop> {
+        let mut cycle = Vec::new();
+        let stuck = self.repair(Some(&mut cycle), budget)?;
+        if !cycle.is_empty() {
+            return Ok(Some(self.explain(cycle)));
+        }
+        let conflict = stuck.and_then(|(basic, side)| {
+            let row = self.tableau.row(basic)?;
+            let margin = row.value.excess(&self.bounds.hard(basic, side)?.value).abs();
+            Some(self.weakest_bounds(row, side, margin))
+        });
+        Ok(conflict.map(|bounds| self.explain(bounds)))
+    }
+
+    /// Meets all hard bounds, or returns a basic column that the others in its row keep beyond its bound on a side.
+    pub fn repair_rows(&mut self, budget: &Budget) -> Result<Option<(Column, Side)>, Stop> {
+        self.repair(None, budget)
+    }
+
+    /// With a place for a `cycle` of contradicting bounds, this may also stop at a row that is one of those.
+    fn repair(
+        &mut self,
+        mut cycle: Option<&mut Vec<BoundId>>,
+        budget: &Budget,
+    ) -> Result<Option<(Column, Side)>, Stop> {
         let mut steps = 0;
         loop {
             self.charge(budget)?;
@@ -27,23 +52,44 @@ impl System {
                 self.tableau.add_row(basic, &variable.definition);
             }
             let Some(row) = self.tableau.row(basic) else { continue };
-            let Some(side) = violated_side(row, &self.bounds) else { continue };
-            let Some(target) = self.bounds.hard(basic, side).map(|bound| bound.value.clone()) else {
-                continue;
-            };
-            let (gap, length) = (-row.value.excess(&target), row.entries.len());
+            let by_delta = || self.deltas.has_reals().then(|| self.violated_by_delta(row))?;
+            let Some(side) = violated_side(row, &self.bounds).or_else(by_delta) else { continue };
+            let Some(target) = self.bounds.hard(basic, side) else { continue };
+            let (gap, mut work) = (-row.value.excess(&target.value), 2 * row.entries.len());
             steps += 1;
             let bland = steps > FREE_STEPS + 2 * self.tableau.rows().len();
-            if !bland && let Some((column, value)) = self.harmless_shift(row, side, &gap) {
+            if !bland
+                && gap.is_zero()
+                && let Some((column, delta)) = self.harmless_nudge(row, target, SHIFT_TRIALS)
+            {
+                self.set_delta(column, delta);
+            } else if !bland
+                && !gap.is_zero()
+                && let Some((column, value)) = self.harmless_shift(row, side, &gap)
+            {
                 self.set_value(column, &value);
+            } else if !bland
+                && let Some(cycle) = &mut cycle
+                && let Some(cascade) = self.cascade(row, target.id, &gap, &mut work)
+            {
+                match cascade {
+                    Cascade::Shifts(values) => {
+                        values.iter().for_each(|(column, value)| self.set_value(*column, value))
+                    }
+                    Cascade::Cycle(bounds) => {
+                        **cycle = bounds;
+                        self.tableau.work += work;
+                        self.suspects.insert(basic);
+                        return Ok(Some((basic, side)));
+                    }
+                }
             } else if let Some(place) = self.entering(row, side, &gap, bland) {
-                self.pivot(basic, row.entries[place].column, place, target);
+                self.pivot(basic, row.entries[place].column, place, target.clone());
             } else {
-                let conflict = self.weakest_bounds(row, side, gap.abs());
                 self.suspects.insert(basic);
-                return Ok(Some(self.explain(conflict)));
+                return Ok(Some((basic, side)));
             }
-            self.tableau.work += 2 * length;
+            self.tableau.work += work;
         }
     }
 
@@ -53,8 +99,15 @@ impl System {
         Some((&bound.value - self.tableau.nonbasic_value(entry.column)).abs())
     }
 
+    /// Whether a column with no room in its standard part has none in its delta either.
+    fn is_delta_tight(&self, entry: &Entry, side: Side) -> bool {
+        let bound = || self.bounds.hard(entry.column, side.opposite().through(&entry.coefficient));
+        !self.deltas.has_reals()
+            || bound().is_some_and(|bound| self.deltas.nonbasic(entry.column) == i64::from(bound.delta))
+    }
+
     /// A whole move of one column that closes the `gap` in a row's numerator and breaks no other row. It keeps
-    /// the tableau sparse, and leaves fewer rows violated, so it cannot cycle.
+    /// the tableau sparse, and leaves fewer rows violated in their standard parts, so it cannot cycle.
     fn harmless_shift(&self, row: &Row, side: Side, gap: &Int) -> Option<(Column, Int)> {
         let distance = gap.abs();
         let able = row.entries.iter().filter(|entry| {
@@ -79,7 +132,7 @@ impl System {
         let distance = gap.abs();
         let ranked = row.entries.iter().enumerate().filter_map(|(place, entry)| {
             let overshoots = match self.room(entry, side) {
-                Some(room) if room.is_zero() => return None,
+                Some(room) if room.is_zero() && self.is_delta_tight(entry, side) => return None,
                 room => room.is_some_and(|room| room * entry.coefficient.abs() < distance),
             };
             let fill = self.tableau.occurrences(entry.column).len();
@@ -90,7 +143,7 @@ impl System {
         ranked.min().map(|(.., place)| place)
     }
 
-    fn pivot(&mut self, leaving: Column, entering: Column, place: usize, target: Int) {
+    fn pivot(&mut self, leaving: Column, entering: Column, place: usize, target: Bound) {
         let touched = self.tableau.occurrences(entering).map(|(row, _)| row.basic).chain([entering]);
         let idle: Vec<Column> =
             touched.filter(|&column| self.is_slack(column) && self.bounds.is_free(column)).collect();
@@ -98,7 +151,10 @@ impl System {
             self.put_to_sleep(slack);
         }
         self.pivots += 1;
-        self.tableau.pivot(leaving, place, target, |row| self.suspects.inspect(row, &self.bounds));
+        self.tableau.pivot(leaving, place, target.value, |row| self.suspects.inspect(row, &self.bounds));
+        if self.deltas.has_reals() {
+            self.set_delta(leaving, target.delta.into());
+        }
         self.note_displaced(leaving);
         if idle.last() == Some(&entering) {
             self.put_to_sleep(entering);
@@ -111,6 +167,7 @@ impl System {
     }
 
     /// The bounds that keep a row beyond `side`, each traded for an earlier one while the `margin` lasts.
+    /// Some of the margin is always left, so strictness matters only if there was none, and then nothing is traded.
     fn weakest_bounds(&self, row: &Row, side: Side, mut margin: Int) -> Vec<BoundId> {
         let others = row
             .entries

@@ -1,4 +1,4 @@
-//! A system of bounds on integer unknowns and on linear forms over them.
+//! A system of bounds on integer and real unknowns, and on linear forms over them.
 //!
 //! Invariant: nonbasic columns lie within their hard bounds, and every basic or dormant column that may break
 //! its own is among the suspects. A slack is *dormant* while it has no row and is in none: it wakes when it
@@ -10,8 +10,10 @@ use std::collections::BinaryHeap;
 use base::{Budget, Int, Map, Stop};
 
 use crate::bounds::{BoundId, Bounds, Cause, Premise, Side};
-use crate::form::{Column, Form, Fraction};
+use crate::delta::Deltas;
+use crate::form::{self, Column, Form, Fraction};
 use crate::propagation::Propagation;
+use crate::real::Families;
 use crate::tableau::{Row, Tableau};
 
 /// Entry operations that make up one tick.
@@ -23,10 +25,11 @@ pub type Conflict = Vec<Premise>;
 pub struct Variable {
     /// The form that a slack names, largest coefficient first. It is empty for an unknown.
     pub definition: Form,
-    /// The slacks whose definitions mention an unknown.
+    /// The integer slacks whose definitions mention an unknown.
     pub users: Vec<Column>,
     /// The value that it takes unless the bounds push it away.
     pub home: Int,
+    pub real: bool,
     pub dormant: bool,
     /// Whether it is listed in `System::displaced`.
     pub displaced: bool,
@@ -46,6 +49,10 @@ impl Suspects {
         }
     }
 
+    pub fn contains(&self, column: Column) -> bool {
+        self.listed[column.index()]
+    }
+
     pub fn pop(&mut self) -> Option<Column> {
         let Reverse(column) = self.heap.pop()?;
         self.listed[column.index()] = false;
@@ -59,7 +66,7 @@ impl Suspects {
     }
 }
 
-/// The side on which a row's value breaks a hard bound.
+/// The side on which the standard part of a row's value breaks a hard bound.
 #[inline]
 pub fn violated_side(row: &Row, bounds: &Bounds) -> Option<Side> {
     Side::BOTH.into_iter().find(|&side| {
@@ -75,6 +82,8 @@ pub struct System {
     pub variables: Vec<Variable>,
     pub tableau: Tableau,
     pub bounds: Bounds,
+    pub deltas: Deltas,
+    pub families: Families,
     pub suspects: Suspects,
     pub propagation: Propagation,
     /// The nonbasic columns that may be away from home.
@@ -93,10 +102,10 @@ impl System {
     pub fn add_unknown(&mut self, lower: Option<Int>, upper: Option<Int>, home: &Int) -> Column {
         self.bounds.add_column(lower, upper);
         let home = self.bounds.clamp(Column::new(self.variables.len()), home).clone();
-        self.add_variable(Vec::new(), home)
+        self.add_variable(Form::new(), home)
     }
 
-    /// The column that equals a normalised form.
+    /// The column that equals a normalised form of integer unknowns.
     pub fn column_of(&mut self, form: Form) -> Column {
         if let [(unknown, _)] = form[..] {
             return unknown;
@@ -105,15 +114,19 @@ impl System {
             return slack;
         }
         let slack = Column::new(self.variables.len());
-        let mut home = Int::ZERO;
-        for (unknown, coefficient) in &form {
-            let variable = &mut self.variables[unknown.index()];
-            variable.users.push(slack);
-            home += coefficient * &variable.home;
+        for (unknown, _) in &form {
+            self.variables[unknown.index()].users.push(slack);
         }
-        let mut definition = form.clone();
+        self.slacks.insert(form.clone(), slack);
+        self.add_slack(form)
+    }
+
+    pub fn add_slack(&mut self, mut definition: Form) -> Column {
+        let mut home = Int::ZERO;
+        for (unknown, coefficient) in &definition {
+            home += coefficient * &self.variables[unknown.index()].home;
+        }
         definition.sort_by_key(|(_, coefficient)| Reverse(coefficient.bit_len()));
-        self.slacks.insert(form, slack);
         self.bounds.add_column(None, None);
         self.add_variable(definition, home)
     }
@@ -121,7 +134,14 @@ impl System {
     fn add_variable(&mut self, definition: Form, home: Int) -> Column {
         let column = self.tableau.add_column(home.clone());
         let dormant = !definition.is_empty();
-        self.variables.push(Variable { definition, users: Vec::new(), home, dormant, displaced: false });
+        self.variables.push(Variable {
+            definition,
+            users: Vec::new(),
+            home,
+            real: false,
+            dormant,
+            displaced: false,
+        });
         self.suspects.listed.push(false);
         self.propagation.add_column();
         column
@@ -131,16 +151,29 @@ impl System {
         !self.variables[column.index()].definition.is_empty()
     }
 
+    pub fn is_integer_unknown(&self, column: Column) -> bool {
+        !self.is_slack(column) && !self.is_real(column)
+    }
+
+    /// Adds a multiple of a column to a sum over unknowns.
+    pub fn expand(&self, column: Column, factor: Int, terms: &mut Form) {
+        match &self.variables[column.index()].definition[..] {
+            [] => terms.push((column, factor)),
+            definition => terms.extend(form::scaled(definition, &factor)),
+        }
+    }
+
     pub fn is_nonbasic(&self, column: Column) -> bool {
         !self.variables[column.index()].dormant && self.tableau.row(column).is_none()
     }
 
+    /// The standard part of a column's value.
     pub fn value(&self, column: Column) -> Fraction {
         let variable = &self.variables[column.index()];
         if variable.dormant { self.evaluate(&variable.definition) } else { self.tableau.value(column) }
     }
 
-    /// The value of a form over unknowns.
+    /// The standard part of the value of a form over unknowns.
     pub fn evaluate(&self, form: &[(Column, Int)]) -> Fraction {
         let mut sum = Fraction::whole(Int::ZERO);
         for (unknown, coefficient) in form {
@@ -149,19 +182,38 @@ impl System {
         sum
     }
 
-    /// The unknowns whose values are not integers.
+    /// The integer unknowns whose values are not integers.
     pub fn fractional(&self) -> impl Iterator<Item = Column> {
-        let rows = self.tableau.rows().iter().filter(|row| !row.value.is_integer());
-        rows.map(|row| row.basic).filter(|&column| !self.is_slack(column))
+        let has_reals = self.deltas.has_reals();
+        let rows = self
+            .tableau
+            .rows()
+            .iter()
+            .filter(move |row| !row.value.is_integer() || has_reals && self.is_off_by_delta(row));
+        rows.map(|row| row.basic).filter(|&column| self.is_integer_unknown(column))
     }
 
-    /// Gives a nonbasic column a value within its hard bounds.
+    /// Gives a nonbasic column a standard part within its hard bounds. Its delta stays if they allow that.
     pub fn set_value(&mut self, column: Column, value: &Int) {
         let change = value - self.tableau.nonbasic_value(column);
         if !change.is_zero() {
-            self.tableau.shift(column, &change, |row| self.suspects.inspect(row, &self.bounds));
-            self.note_displaced(column);
+            self.shift(column, &change);
+            if self.deltas.has_reals() {
+                self.set_delta(column, self.deltas.nonbasic(column));
+            }
         }
+    }
+
+    /// Gives a nonbasic real column a value within its hard bounds.
+    pub fn move_to(&mut self, column: Column, value: &Int, delta: i64) {
+        self.shift(column, &(value - self.tableau.nonbasic_value(column)));
+        self.set_delta(column, delta);
+    }
+
+    #[inline]
+    fn shift(&mut self, column: Column, change: &Int) {
+        self.tableau.shift(column, change, |row| self.suspects.inspect(row, &self.bounds));
+        self.note_displaced(column);
     }
 
     pub fn note_displaced(&mut self, column: Column) {
@@ -170,19 +222,20 @@ impl System {
         }
     }
 
-    /// Moves some unknowns to new values. The result is an integer point within all hard bounds.
-    pub fn install(&mut self, values: &Map<Column, Int>) {
+    /// What an integer column comes to if some unknowns take new values, and the others are integral.
+    pub fn value_with(&self, values: &Map<Column, Int>, column: Column) -> Int {
         let value =
             |unknown: Column| values.get(&unknown).cloned().unwrap_or_else(|| self.value(unknown).floor());
-        let mut moves = Vec::new();
-        for (index, variable) in self.variables.iter().enumerate() {
-            let column = Column::new(index);
-            if self.is_nonbasic(column) {
-                let terms =
-                    variable.definition.iter().map(|(unknown, coefficient)| coefficient * value(*unknown));
-                moves.push((column, if self.is_slack(column) { terms.sum() } else { value(column) }));
-            }
+        match &self.variables[column.index()].definition[..] {
+            [] => value(column),
+            definition => definition.iter().map(|(unknown, coefficient)| coefficient * value(*unknown)).sum(),
         }
+    }
+
+    /// Moves some unknowns of a system without reals. The result is an integer point within all hard bounds.
+    pub fn install(&mut self, values: &Map<Column, Int>) {
+        let nonbasic = (0..self.variables.len()).map(Column::new).filter(|&column| self.is_nonbasic(column));
+        let moves: Vec<_> = nonbasic.map(|column| (column, self.value_with(values, column))).collect();
         self.tableau.work += self.variables.len();
         for (column, value) in moves {
             self.set_value(column, &value);
@@ -193,7 +246,7 @@ impl System {
         self.tighten(column, side, value, Cause::Given(premise), true);
     }
 
-    /// Records a bound, if it is tighter than the known one and no conflict is pending.
+    /// Records a bound on an integer column, if it is tighter than the known one and no conflict is pending.
     pub fn tighten(&mut self, column: Column, side: Side, value: Int, cause: Cause, hard: bool) {
         if self.crossed.is_some() || !self.bounds.improves(column, side, &value) {
             return;
@@ -201,7 +254,7 @@ impl System {
         let other = self.bounds.known(column, side.opposite());
         if other.is_some_and(|other| side.is_beyond(&other.value, &value)) {
             self.crossed = Some(column);
-            self.bounds.push(column, side, value, cause, false);
+            self.bounds.push(column, side, (value, 0), cause, false);
             return;
         }
         if self.is_nonbasic(column) {
@@ -212,7 +265,7 @@ impl System {
         } else if hard {
             self.suspects.insert(column);
         }
-        self.bounds.push(column, side, value, cause, hard);
+        self.bounds.push(column, side, (value, 0), cause, hard);
         self.wake_definitions(column, cause);
     }
 
@@ -242,6 +295,7 @@ impl System {
                 match change.cause {
                     Cause::Given(premise) => premises.push(premise),
                     Cause::Definition(slack) => self.antecedents(slack, id, &mut ids),
+                    Cause::Multiple(source) => ids.push(source),
                 }
             }
         }

@@ -2,6 +2,7 @@
 //!
 //! Invariant: a row reads `denominator * basic = sum of entries`, over nonbasic columns, in lowest terms and
 //! with a positive denominator. Nonbasic columns hold integers, so only a row's own value can be a fraction.
+//! That goes for real columns too, whose infinitesimal parts are kept elsewhere.
 //! Rows and columns point at each other's places, so an entry is removed in constant time.
 
 use base::Int;

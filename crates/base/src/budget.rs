@@ -11,8 +11,10 @@ use std::time::{Duration, Instant};
 
 /// Ticks between looks at the clock. A tick stands for some tens of nanoseconds.
 const POLL_TICKS: u64 = 4096;
-/// Measuring memory takes a system call, so it happens far more rarely than a look at the clock.
-const MEMORY_POLL: Duration = Duration::from_millis(4);
+
+/// The most bits in a number. Repeated squaring would otherwise fill any memory, and one product of this size
+/// already takes a good part of a second.
+pub const MOST_BITS: usize = 1 << 23;
 
 /// Why work ended early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +24,8 @@ pub enum Stop {
     Interrupted,
     /// The ticks ran out, or a procedure met a size that it refuses.
     Effort,
+    /// A number would have more than [`MOST_BITS`] bits.
+    HugeNumber,
 }
 
 impl fmt::Display for Stop {
@@ -31,18 +35,31 @@ impl fmt::Display for Stop {
             Self::Memory => "memout",
             Self::Interrupted => "interrupted",
             Self::Effort => "resource limit",
+            Self::HugeNumber => return write!(f, "a number has more than {MOST_BITS} bits"),
         })
     }
 }
+
+/// Gives the bytes in use. It is told the limit, so that it can spare itself a measurement while that is far.
+type Gauge = fn(usize) -> usize;
 
 /// What one query may spend.
 #[derive(Clone, Debug, Default)]
 pub struct Limits {
     pub time: Option<Duration>,
     pub ticks: Option<u64>,
-    /// The most bytes allowed, and how to measure the bytes in use.
-    pub memory: Option<(usize, fn() -> usize)>,
+    /// The most bytes allowed, and how to find the bytes in use.
+    pub memory: Option<(usize, Gauge)>,
     pub interrupt: Option<Arc<AtomicBool>>,
+    /// Is asked whenever the flag is looked at, on the thread that works. `true` is an interrupt.
+    pub poll: Option<fn() -> bool>,
+}
+
+impl Limits {
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
+            || self.poll.is_some_and(|poll| poll())
+    }
 }
 
 /// The running account of one query.
@@ -53,7 +70,6 @@ pub struct Budget {
     spent: Cell<u64>,
     cap: Cell<u64>,
     next_poll: Cell<u64>,
-    memory_polled: Cell<Option<Instant>>,
     ended: Cell<Option<Stop>>,
 }
 
@@ -71,7 +87,6 @@ impl Budget {
             spent: Cell::new(0),
             cap: Cell::new(limits.ticks.unwrap_or(u64::MAX)),
             next_poll: Cell::new(0),
-            memory_polled: Cell::new(None),
             ended: Cell::new(None),
             limits,
         }
@@ -87,14 +102,19 @@ impl Budget {
 
     /// A separate account of `ticks`, which the deadline and the interrupt flag of this one also end.
     pub fn aside(&self, ticks: u64) -> Self {
-        let interrupt = self.limits.interrupt.clone();
-        let aside = Self::new(Limits { ticks: Some(ticks), interrupt, ..Limits::default() });
+        let (interrupt, poll) = (self.limits.interrupt.clone(), self.limits.poll);
+        let aside = Self::new(Limits { ticks: Some(ticks), interrupt, poll, ..Limits::default() });
         Self { deadline: self.deadline, next_poll: Cell::new(ticks.min(POLL_TICKS)), ..aside }
     }
 
     /// Whether the clock, the memory limit or the interrupt flag has stopped some work.
     pub fn has_ended(&self) -> bool {
         self.ended.get().is_some()
+    }
+
+    /// Whether all the ticks are spent, as opposed to a procedure having refused a size.
+    pub fn is_spent(&self) -> bool {
+        self.spent() >= self.cap.get()
     }
 
     pub fn spent(&self) -> u64 {
@@ -131,7 +151,7 @@ impl Budget {
             self.ended.set(Some(stop));
             return Err(stop);
         }
-        if self.spent() >= self.cap.get() {
+        if self.is_spent() {
             return Err(Stop::Effort);
         }
         self.next_poll.set(self.cap.get().min(self.spent().saturating_add(POLL_TICKS)));
@@ -139,22 +159,14 @@ impl Budget {
     }
 
     fn outside_limit(&self) -> Option<Stop> {
-        if self.limits.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+        if self.limits.is_interrupted() {
             return Some(Stop::Interrupted);
         }
-        if self.deadline.is_none() && self.limits.memory.is_none() {
-            return None;
-        }
-        let now = Instant::now();
-        if self.deadline.is_some_and(|deadline| now >= deadline) {
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             return Some(Stop::Timeout);
         }
         let (most, in_use) = self.limits.memory?;
-        if self.memory_polled.get().is_some_and(|last| now - last < MEMORY_POLL) {
-            return None;
-        }
-        self.memory_polled.set(Some(now));
-        (in_use() > most).then_some(Stop::Memory)
+        (in_use(most) > most).then_some(Stop::Memory)
     }
 }
 
@@ -192,7 +204,7 @@ mod tests {
         for (limits, stop) in [
             (Limits { interrupt, ..Limits::default() }, Stop::Interrupted),
             (Limits { time: Some(Duration::ZERO), ..Limits::default() }, Stop::Timeout),
-            (Limits { memory: Some((1, || 2)), ..Limits::default() }, Stop::Memory),
+            (Limits { memory: Some((1, |_| 2)), ..Limits::default() }, Stop::Memory),
         ] {
             let budget = Budget::new(limits);
             assert_eq!(budget.turn(100, || spin(&budget)), Err(stop));

@@ -1,14 +1,22 @@
-//! Numbers, ropes, typed ids and the budget. Internal to Ropewalk, with no stable API.
+//! Numbers, ropes, character sets, typed ids and the budget. Internal to Ropewalk, with no stable API.
 
 mod budget;
+mod char_set;
+mod dialect;
 mod id;
 mod int;
+mod linear;
 mod lit;
+mod ratio;
 mod rope;
 
-pub use budget::{Budget, Limits, Stop};
+pub use budget::{Budget, Limits, MOST_BITS, Stop};
+pub use char_set::CharSet;
+pub use dialect::Dialect;
 pub use int::Int;
+pub use linear::{Linear, Summands};
 pub use lit::{Lit, Var};
+pub use ratio::Ratio;
 pub use rope::{Needle, Rope, Shape, Word};
 pub use rustc_hash::{FxHashMap as Map, FxHashSet as Set};
 

@@ -76,6 +76,17 @@ impl Forest {
         }
     }
 
+    /// The nodes from `a` to `b`, which are equal.
+    pub fn path(&mut self, a: Node, b: Node) -> Vec<Node> {
+        let ancestor = self.common_ancestor(a, b);
+        let climb = |from| {
+            let above = |node: &Node| self.parents[node.index()].map(|(parent, _)| parent);
+            std::iter::successors(Some(from), above).take_while(move |&node| node != ancestor)
+        };
+        let down: Vec<Node> = climb(b).collect();
+        climb(a).chain([ancestor]).chain(down.into_iter().rev()).collect()
+    }
+
     /// Climbs from both nodes in turn, so that the cost is that of the path and not of the tree's depth.
     fn common_ancestor(&mut self, a: Node, b: Node) -> Node {
         self.clock += 1;

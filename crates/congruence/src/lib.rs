@@ -5,12 +5,14 @@
 //! applications of one function to equal arguments share a class, and no class holds two values.
 
 mod forest;
+mod shortcuts;
 
 use std::collections::hash_map::Entry;
 
 use base::{Budget, Lit, Map, Stop, Var};
 
 use forest::{Edge, Forest};
+use shortcuts::{Shortcuts, ordered};
 
 base::id! {
     /// A term of the closure.
@@ -79,6 +81,7 @@ pub struct Congruence {
     equalities: Vec<Equality>,
     atoms: Vec<Atom>,
     forest: Forest,
+    shortcuts: Shortcuts,
     /// Entries over nodes that are no longer roots stay, as they are right again after backtracking.
     signatures: Map<Signature, Node>,
     /// All applications and equalities, of which the first `entered` are in the closure.
@@ -132,6 +135,22 @@ impl Congruence {
         let sibling = self.atom(var).last_equality.replace(index);
         self.equalities.push(Equality { sides: (a, b), var, sibling });
         self.items.push(Use::Equality(index));
+    }
+
+    /// Whether `wanted_shortcut` has a pair.
+    pub fn wants_shortcut(&self) -> bool {
+        !self.shortcuts.wanted.is_empty()
+    }
+
+    /// Takes a pair of nodes whose equation would shorten many conflicts.
+    pub fn wanted_shortcut(&mut self) -> Option<(Node, Node)> {
+        self.shortcuts.wanted.pop()
+    }
+
+    /// As `equality`, and conflicts use `var` in place of the steps from `a` to `b` wherever it is true.
+    pub fn shortcut(&mut self, a: Node, b: Node, var: Var) {
+        self.equality(a, b, var);
+        self.shortcuts.variables.insert(ordered(a, b), var);
     }
 
     /// The representative of the node's class, as of the last `propagate`.
@@ -225,9 +244,12 @@ impl Congruence {
         self.forest.explain(pairs, |node| &self.members[node.index()].arguments, because);
     }
 
-    fn fail(&mut self, pairs: Vec<(Node, Node)>, lit: Option<Lit>) {
+    /// Notes that `a` and `b` are equal, which `lit` denies or their values do.
+    fn fail(&mut self, (a, b): (Node, Node), lit: Option<Lit>) {
         if self.conflict.is_none() {
-            let mut conflict = Vec::from_iter(lit);
+            let (mut conflict, mut pairs) = (Vec::from_iter(lit), Vec::new());
+            let is_true = |var: Var| self.atoms[var.index()].value == Some(true);
+            self.shortcuts.apply(&self.forest.path(a, b), is_true, &mut conflict, &mut pairs);
             self.explain_pairs(pairs, &mut conflict);
             self.conflict = Some(conflict);
         }
@@ -268,7 +290,7 @@ impl Congruence {
         let equal = self.root(a) == self.root(b);
         match self.atoms[var.index()].value {
             Some(true) if !equal => self.merges.push((a, b, Edge::Asserted(Lit::new(var, true)))),
-            Some(false) if equal => self.fail(vec![(a, b)], Some(Lit::new(var, false))),
+            Some(false) if equal => self.fail((a, b), Some(Lit::new(var, false))),
             None => {
                 // The values are noted now, since a class that is in conflict has two.
                 let ends = if equal { Some((b, b)) } else { self.value_of(a).zip(self.value_of(b)) };
@@ -307,7 +329,7 @@ impl Congruence {
         let end = class.uses.len();
         self.undo.push(Undo::Merge { absorbed, edge: (a, b), uses, value });
         if let Some(clash) = gained.zip(value) {
-            self.fail(vec![clash], None);
+            self.fail(clash, None);
             return size;
         }
         // A class that gains a value may falsify equalities that it had before.

@@ -1,19 +1,15 @@
 //! The theory of integers.
 
-use base::{Budget, Int};
+use base::{Budget, Int, MOST_BITS, Stop};
 use term::{Op, Value};
 
 use crate::semantics::Args;
 use crate::{Error, Operand};
 
-/// The most bits in a number. Repeated squaring would otherwise fill any memory, and one product of this size
-/// already takes a good part of a second.
-pub const MOST_BITS: usize = 1 << 23;
-
 /// Charges for multiplying, dividing or converting numbers of this size, and refuses huge ones.
 pub fn charge_bits(bits: usize, budget: &Budget) -> Result<(), Error> {
     if bits > MOST_BITS {
-        return Err(Error::Unsupported(format!("a number has more than {MOST_BITS} bits")));
+        return Err(Stop::HugeNumber.into());
     }
     Ok(budget.charge(bits / 32)?)
 }

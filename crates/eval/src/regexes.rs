@@ -15,7 +15,7 @@ use crate::{Error, Operand};
 /// A bit that no character uses.
 const MARK: u32 = 1 << 31;
 
-pub fn build(languages: &mut Languages, args: Args) -> Result<Regex, Error> {
+pub fn build(languages: &mut Languages, args: Args, budget: &Budget) -> Result<Regex, Error> {
     Ok(match args.op {
         Op::ReNone => Regex::NONE,
         Op::ReAll => Regex::ALL,
@@ -33,7 +33,10 @@ pub fn build(languages: &mut Languages, args: Args) -> Result<Regex, Error> {
             let (low, high) = (args.int(1)?, (args.operands.len() > 2).then(|| args.int(2)).transpose()?);
             match high {
                 Some(high) if high < low => Regex::NONE,
-                _ => languages.repeat(args.language(0)?, low.clone(), high.cloned()),
+                _ => {
+                    let body = languages.loop_body(args.language(0)?, high.unwrap_or(low), budget)?;
+                    languages.repeat(body, low.clone(), high.cloned())
+                }
             }
         }
         op => return Err(Error::undefined(op)),

@@ -1,11 +1,11 @@
 //! Operators on values: the core theory, and the way to each of the others.
 
-use base::{Budget, Int, Rope, Set, Stop};
+use base::{Budget, Int, Ratio, Rope, Set, Stop};
 use lang::{Languages, Regex};
-use term::{Op, Terms, Value};
+use term::{Op, PatternId, Terms, Value};
 
 use crate::javascript::Patterns;
-use crate::{Error, bit_vectors, integers, regexes, strings};
+use crate::{Error, bit_vectors, containers, integers, reals, regexes, strings};
 
 /// What a term of any sort stands for.
 #[derive(Clone, Debug)]
@@ -21,12 +21,20 @@ impl From<Value> for Operand {
 }
 
 impl Operand {
+    pub fn as_value(&self) -> Option<&Value> {
+        if let Self::Value(value) = self { Some(value) } else { None }
+    }
+
     pub fn as_bool(&self) -> Option<bool> {
         if let Self::Value(Value::Bool(value)) = self { Some(*value) } else { None }
     }
 
     pub fn as_int(&self) -> Option<&Int> {
         if let Self::Value(Value::Int(value)) = self { Some(value) } else { None }
+    }
+
+    pub fn as_real(&self) -> Option<&Ratio> {
+        if let Self::Value(Value::Real(value)) = self { Some(value) } else { None }
     }
 
     pub fn as_str(&self) -> Option<&Rope> {
@@ -70,27 +78,19 @@ impl<'a> Args<'a> {
 /// Whether two values are the same. Values of different sorts never are.
 pub fn equal(a: &Value, b: &Value, budget: &Budget) -> Result<bool, Stop> {
     budget.charge(1)?;
-    Ok(match (a, b) {
-        (Value::Bool(a), Value::Bool(b)) => a == b,
-        (Value::Int(a), Value::Int(b)) => a == b,
-        (Value::Str(a), Value::Str(b)) => a.equals(b, budget)?,
-        (Value::Bv(a, m), Value::Bv(b, n)) => a == b && m == n,
-        (Value::Element(s, a), Value::Element(t, b)) => a == b && s == t,
-        (Value::Seq(a), Value::Seq(b)) => a
-            .iter()
-            .zip(&**b)
-            .try_fold(a.len() == b.len(), |same, (a, b)| Ok(same && a.equals(b, budget)?))?,
-        _ => false,
-    })
+    if let (Value::Str(a), Value::Str(b)) = (a, b) { a.equals(b, budget) } else { Ok(a == b) }
 }
 
-/// A key that is the same exactly for equal values of one sort, where that is cheap.
-fn identity(operand: &Operand) -> Option<(Int, &[u32])> {
-    match operand {
-        Operand::Value(Value::Int(number) | Value::Bv(number, _)) => Some((number.clone(), &[])),
-        Operand::Value(Value::Element(_, number)) => Some(((*number).into(), &[])),
-        Operand::Value(Value::Str(rope)) => Some((Int::ZERO, rope.as_flat()?)),
-        _ => None,
+/// Whether `op` is a free function at these arguments: a declared one, or one whose result is left open there.
+pub fn is_free(op: Op, args: &[Operand]) -> bool {
+    match (op, args) {
+        (Op::Div | Op::Mod, [_, Operand::Value(Value::Int(divisor))]) => divisor.is_zero(),
+        (Op::Divide, [_, Operand::Value(Value::Real(divisor))]) => divisor.is_zero(),
+        (Op::Field(constructor, _), [Operand::Value(Value::Data(data))]) => data.constructor() != constructor,
+        (Op::SeqNth, [Operand::Value(Value::Seq(items)), Operand::Value(Value::Int(index))]) => {
+            items.get(index).is_none()
+        }
+        _ => matches!(op, Op::Symbol(_)) && !args.is_empty(),
     }
 }
 
@@ -102,7 +102,25 @@ pub struct Semantics {
 }
 
 impl Semantics {
-    /// Division by zero gives 0, and the remainder by zero gives the dividend.
+    /// Whether an ECMAScript pattern matches all of `subject`. It may have a backreference, and so no language.
+    pub fn matches_whole(
+        &mut self,
+        terms: &Terms,
+        pattern: PatternId,
+        subject: &Rope,
+        budget: &Budget,
+    ) -> Result<Operand, Error> {
+        Ok(Value::Bool(self.patterns.accepts(
+            terms,
+            (pattern, true),
+            subject,
+            &mut self.languages,
+            budget,
+        )?)
+        .into())
+    }
+
+    /// A result that the standard leaves open is the default of its sort, but a remainder by zero is the dividend.
     pub fn apply(
         &mut self,
         terms: &Terms,
@@ -118,7 +136,12 @@ impl Semantics {
             Int(id) => Value::Int(terms.numeral(id).clone()),
             Str(id) => Value::Str(terms.word(id).clone().into()),
             Bv(id, width) => Value::Bv(terms.numeral(id).clone(), width),
-            Symbol(_) | Language(_) | Read | Witness(..) => return Err(Error::undefined(op)),
+            Real(..) => terms.ratio(op).ok_or_else(|| Error::undefined(op))?.into(),
+            RealAdd | RealMul | RealLe | Divide | ToReal | Floor => reals::apply(args, budget)?,
+            Variable(_) | Forall(_) | Trigger | Recursive | Symbol(_) | Language(_) | Read | Unit(_)
+            | Item(_) | Codes | Witness(..) => {
+                return Err(Error::undefined(op));
+            }
 
             Not => Value::Bool(!args.get(0, Operand::as_bool)?),
             And => Value::Bool(!args.all(Operand::as_bool)?.contains(&false)),
@@ -129,19 +152,27 @@ impl Semantics {
 
             Add | Neg | Mul | Div | Mod | Abs | Le | Lt => integers::apply(args, budget)?,
 
+            Join => crate::javascript::join(args, budget)?,
+            _ if args.operands.first().and_then(containers::sequence).is_some() => {
+                containers::apply(args, budget)?
+            }
             Concat | Len | At | Substr | Contains | PrefixOf | SuffixOf | IndexOf | LastIndexOf | Replace
             | ReplaceAll | Update | Reverse | ToLower | ToUpper | Repeat | StrLt | StrLe | ToCode
             | FromCode | ToInt | FromInt | IsDigit => strings::apply(args, budget)?,
 
+            Recode(recoding) => crate::recode::apply(recoding, args, budget)?,
+
             InRe | IndexOfRe | ReplaceRe | ReplaceReAll => regexes::apply(&mut self.languages, args, budget)?,
             ReNone | ReAll | ReAllChar | ToRe | ReRange | ReConcat | ReUnion | ReInter | ReComp | ReLoop => {
-                return regexes::build(&mut self.languages, args).map(Operand::Language);
+                return regexes::build(&mut self.languages, args, budget).map(Operand::Language);
             }
 
             ReEcma(id) => {
                 return self.patterns.language(terms, id, &mut self.languages, budget).map(Operand::Language);
             }
-            Js(..) | SeqLen | SeqNth => return self.patterns.apply(terms, args, &mut self.languages, budget),
+            SeqEmpty(_) | SeqUnit | SeqLen | SeqNth | Construct(..) | Is(_) | Field(..) | ConstArray(_)
+            | Select | Store | Union | Inter | Minus | Recast(_) => containers::apply(args, budget)?,
+            Js(..) => return self.patterns.apply(terms, args, &mut self.languages, budget),
 
             BvNot | BvAnd | BvOr | BvXor | BvNeg | BvAdd | BvSub | BvMul | BvUdiv | BvUrem | BvSdiv
             | BvSrem | BvSmod | BvShl | BvLshr | BvAshr | BvConcat | BvExtract(..) | BvZeroExtend(_)
@@ -160,8 +191,8 @@ impl Semantics {
     }
 
     fn distinct(&mut self, operands: &[Operand], budget: &Budget) -> Result<bool, Error> {
-        if let Some(identities) = operands.iter().map(identity).collect::<Option<Set<_>>>() {
-            return Ok(identities.len() == operands.len());
+        if let Some(values) = operands.iter().map(Operand::as_value).collect::<Option<Set<_>>>() {
+            return Ok(values.len() == operands.len());
         }
         for (index, a) in operands.iter().enumerate() {
             for b in &operands[..index] {

@@ -40,21 +40,28 @@ fn update(s: &Rope, start: &Int, patch: &Rope) -> Rope {
     splice(s, start, &patch.len(), &patch)
 }
 
-fn to_int(s: &Rope, budget: &Budget) -> Result<Int, Error> {
+/// A numeral without its leading zeros. `None` if `s` is no numeral.
+pub fn significant_digits(s: &Rope, budget: &Budget) -> Result<Option<Rope>, Stop> {
     charge_pass(s, budget)?;
     let all_digits = s.fold(|shape, parts: Vec<bool>| match shape {
         Shape::Flat(chars) => chars.iter().all(|&c| is_between(c, '0', '9')),
         _ => !parts.contains(&false),
     });
     if s.is_empty() || !all_digits {
-        return Ok(-Int::ONE);
+        return Ok(None);
     }
     let significant = match s.as_flat() {
         Some(chars) => chars.iter().position(|&c| c != u32::from('0')).map(Int::from),
         None => s.mismatch(&Rope::from("0").repeat(&s.len()), budget)?,
     };
-    let Some(start) = significant else { return Ok(Int::ZERO) };
-    let digits = substr(s, &start, &s.len());
+    Ok(Some(significant.map_or(Rope::EMPTY, |start| substr(s, &start, &s.len()))))
+}
+
+fn to_int(s: &Rope, budget: &Budget) -> Result<Int, Error> {
+    let Some(digits) = significant_digits(s, budget)? else { return Ok(-Int::ONE) };
+    if digits.is_empty() {
+        return Ok(Int::ZERO);
+    }
     charge_bits((digits.len() * 4).to_usize().unwrap_or(usize::MAX), budget)?;
     let text: String = digits.chunks().flatten().map(|&c| char::from(c as u8)).collect();
     Ok(Int::parse(&text, 10).expect("these are digits"))

@@ -124,7 +124,8 @@ fn the_model_decides_division_by_zero_and_functions() {
     let mut world = World::default();
     let (five, six) = (world.terms.int(5), world.terms.int(6));
     let f = world.terms.declare("f", &[Sort::Int], Sort::Int);
-    world.model.div_by_zero.insert(5.into(), 9.into());
+    let [dividend, zero, quotient] = [5, 0, 9].map(|n| Value::Int(n.into()));
+    world.model.add_row(Op::Div, vec![dividend, zero], quotient);
     world.model.functions.insert(f, vec![(vec![Value::Int(6.into())], Value::Int(7.into()))]);
     assert_eq!([five, six].map(|n| world.number(Op::Div, &[n, TermId::ZERO])), [9, 0]);
     assert_eq!([five, six].map(|n| world.number(Op::Mod, &[n, TermId::ZERO])), [5, 6]);
@@ -147,7 +148,7 @@ fn huge_strings_are_never_expanded() {
     let [padded, spoiled, vast] =
         [huge("0", "42"), huge("1", "x"), huge("1", "")].map(|rope| world.text(rope));
     assert_eq!([padded, spoiled].map(|s| world.number(Op::ToInt, &[s])), [42, -1]);
-    assert!(matches!(world.value(Op::ToInt, &[vast]), Err(Error::Unsupported(_))));
+    assert!(matches!(world.value(Op::ToInt, &[vast]), Err(Error::Stopped(base::Stop::HugeNumber))));
 }
 
 #[test]
@@ -163,5 +164,30 @@ fn long_chains_take_linear_time() {
             r = world.terms.app(Op::ReConcat, &ordered(r, single));
         }
         assert_eq!(world.number(Op::InRe, &[s, r]), 1);
+    }
+}
+
+#[test]
+fn comparisons_with_long_numerals_agree_with_their_values() {
+    let mut rng = Rng::with_seed(0);
+    for _ in 0..200 {
+        let mut world = World::default();
+        let mut sides = [Int::ZERO, Int::ZERO];
+        let sums = sides.each_mut().map(|side| {
+            let summands = Vec::from_iter((0..rng.usize(2..4)).map(|_| {
+                let zeros = Rope::from("0").repeat(&(5000 * rng.usize(..2)).into());
+                let digits = "12".repeat([1, 1, 2047, 2049, 2050][rng.usize(..5)]);
+                let (factor, text) =
+                    (rng.i64(-2..3), world.text(Rope::concat([zeros, digits.as_str().into()])));
+                *side += Int::parse(&digits, 10).unwrap() * factor;
+                let args = [world.terms.int(factor), world.terms.app(Op::ToInt, &[text])];
+                world.terms.app(Op::Mul, &args)
+            }));
+            world.terms.app(Op::Add, &summands)
+        });
+        let [a, b] = sides;
+        for (op, truth) in [(Op::Lt, a < b), (Op::Le, a <= b), (Op::Eq, a == b)] {
+            assert_eq!(world.value(op, &sums), Ok(Value::Bool(truth)));
+        }
     }
 }

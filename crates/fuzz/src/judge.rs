@@ -5,12 +5,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use base::{Budget, Limits};
-use eval::Evaluator;
-use solver::{Options, SWITCHES, Solver, Verdict};
-use term::{Model, Op, TermId, Terms};
+use eval::{Error, Evaluator};
+use solver::{Audit, Options, Reason, SWITCHES, Solver, Verdict};
+use term::{Model, Op, Sort, TermId, Terms};
 
 use crate::Problem;
-use crate::problem::{EVALUATION_TICKS, literal, unknowns};
+use crate::literal::pins;
+use crate::problem::{EVALUATION_TICKS, blank_model, misreads_javascript, subterms};
 
 /// Ticks end a query long before this, so a timeout points at a loop that charges too little.
 const TIME_LIMIT: Duration = Duration::from_secs(5);
@@ -19,28 +20,46 @@ const TIME_LIMIT: Duration = Duration::from_secs(5);
 pub enum Outcome {
     Sat,
     Unsat,
-    Unknown(String),
+    /// `unsat` with a certificate that has no trusted step.
+    Verified,
+    Unknown(Reason),
     /// `unsat` of a problem that has a model.
     WrongUnsat,
-    /// `sat` with a model that falsifies an assertion, or the solver's own report of one.
+    /// `unsat` from a solver that has searched the problem once, and is then given its solution.
+    RefutedSolution,
+    /// `sat` with a model that falsifies an assertion.
     BadModel,
+    /// The solver's own report of a bad model or a bad step.
+    Bug(Reason),
+    /// The search gave up with ticks to spare, as a round found nothing new.
+    Stuck(Reason),
     /// A core that is satisfiable, or not among the assumptions.
     BadCore,
+    /// An optimum that the model misses, or that another model beats.
+    WrongOptimum,
+    /// A certificate of the prover's that the checker rejects.
+    BadCertificate(String),
+    /// A certificate without a trusted step, for a problem that has a model.
+    FalseProof,
     Panic(String),
 }
 
 impl Outcome {
     pub fn is_failure(&self) -> bool {
-        !matches!(self, Self::Sat | Self::Unsat | Self::Unknown(_))
+        !matches!(self, Self::Sat | Self::Unsat | Self::Verified | Self::Unknown(_))
     }
 
     /// The outcome as far as the verdict shows it, without asking whether `unsat` is right.
     pub(crate) fn of(verdict: &Verdict, terms: &Terms, formulas: &[TermId]) -> Self {
         match verdict {
             Verdict::Sat(model) if falsifies(terms, model, formulas) => Self::BadModel,
+            Verdict::Sat(model) if misreads_javascript(terms, model, formulas) => Self::BadModel,
             Verdict::Sat(_) => Self::Sat,
             Verdict::Unsat(_) => Self::Unsat,
-            Verdict::Unknown(reason) if reason.starts_with("model check failed") => Self::BadModel,
+            Verdict::Unknown(reason) if reason.is_bug() => Self::Bug(reason.clone()),
+            Verdict::Unknown(
+                reason @ (Reason::NoProgress | Reason::NoProgressOn(_) | Reason::NoProgressBy(_)),
+            ) => Self::Stuck(reason.clone()),
             Verdict::Unknown(reason) => Self::Unknown(reason.clone()),
         }
     }
@@ -52,9 +71,16 @@ impl fmt::Display for Outcome {
             Self::Sat => f.write_str("sat"),
             Self::Unsat => f.write_str("unsat"),
             Self::Unknown(reason) => write!(f, "unknown: {reason}"),
+            Self::Verified => f.write_str("verified"),
+            Self::BadCertificate(reason) => write!(f, "bad-certificate: {reason}"),
+            Self::FalseProof => f.write_str("false-proof"),
             Self::WrongUnsat => f.write_str("wrong-unsat"),
+            Self::RefutedSolution => f.write_str("refuted-solution"),
             Self::BadModel => f.write_str("bad-model"),
+            Self::Bug(reason) => write!(f, "bug: {reason}"),
+            Self::Stuck(reason) => write!(f, "stuck: {reason}"),
             Self::BadCore => f.write_str("bad-core"),
+            Self::WrongOptimum => f.write_str("wrong-optimum"),
             Self::Panic(message) => write!(f, "panic: {message}"),
         }
     }
@@ -64,6 +90,23 @@ fn falsifies(terms: &Terms, model: &Model, formulas: &[TermId]) -> bool {
     let budget = Budget::of_ticks(EVALUATION_TICKS);
     let mut evaluator = Evaluator::new(terms, model, &budget);
     formulas.iter().any(|&formula| evaluator.holds(formula) == Ok(false))
+}
+
+/// Whether the formulas use a pattern where the evaluator gives it no meaning, as with a backreference inside another
+/// regular expression. No step about such a term can be audited.
+fn has_unsupported_pattern(terms: &Terms, formulas: &[TermId]) -> bool {
+    let (model, budget) = (blank_model(terms, formulas), Budget::of_ticks(EVALUATION_TICKS));
+    let mut evaluator = Evaluator::new(terms, &model, &budget);
+    let has_pattern = |&language: &TermId| {
+        terms.sort(language) == Sort::RegLan
+            && subterms(terms, &[language]).iter().any(|&part| matches!(terms.op(part), Op::ReEcma(_)))
+    };
+    subterms(terms, formulas).into_iter().any(|term| {
+        terms.sort(term) != Sort::RegLan
+            && terms.is_closed(term)
+            && terms.args(term).iter().any(has_pattern)
+            && matches!(evaluator.value(term), Err(Error::Unsupported(_)))
+    })
 }
 
 /// Turns a panic into an outcome with the first line of its message. Digits are left out, so that it stays
@@ -84,12 +127,12 @@ pub struct Judge {
     /// Values that brute force tries against an `unsat`.
     pub evaluations: usize,
     /// Whether the solver also checks each of its rewrites and lemmas by enumeration.
-    pub audit: bool,
+    pub audit: Option<Audit>,
 }
 
 impl Default for Judge {
     fn default() -> Self {
-        Self { ticks: 500_000, evaluations: 600, audit: false }
+        Self { ticks: 500_000, evaluations: 600, audit: None }
     }
 }
 
@@ -102,7 +145,7 @@ impl Judge {
     pub(crate) fn solve(&self, terms: &Terms, formulas: &[TermId], options: &Options) -> Verdict {
         let mut solver = Solver::default();
         solver.options.clone_from(options);
-        solver.audit = self.audit;
+        solver.audit = self.audit.filter(|_| !has_unsupported_pattern(terms, formulas));
         formulas.iter().for_each(|&formula| solver.assert(formula));
         solver.check(terms, &[], &self.budget())
     }
@@ -111,11 +154,14 @@ impl Judge {
     pub fn judge(&self, problem: &mut Problem) -> Outcome {
         guarded(|| {
             if self.learns_to_exclude_solution(problem) {
-                return Outcome::WrongUnsat;
+                return Outcome::RefutedSolution;
             }
             let verdict = self.solve(&problem.terms, &problem.assertions, &problem.options);
             let outcome = Outcome::of(&verdict, &problem.terms, &problem.assertions);
             match (&outcome, verdict) {
+                (Outcome::Sat, _) if !problem.costs.is_empty() && self.misses_optimum(problem) => {
+                    return Outcome::WrongOptimum;
+                }
                 (Outcome::Sat, Verdict::Sat(model)) => problem.solution = Some(model),
                 (Outcome::Unsat, _) => {
                     let found = problem.solution.take().or_else(|| problem.brute_force(self.evaluations));
@@ -134,15 +180,8 @@ impl Judge {
     /// all solutions, so this sees many more of them than the verdict does.
     fn learns_to_exclude_solution(&self, problem: &mut Problem) -> bool {
         let Some(solution) = &problem.solution else { return false };
-        let mut pins = Vec::new();
-        for unknown in unknowns(&problem.terms, &problem.assertions) {
-            if let Op::Symbol(symbol) = problem.terms.op(unknown)
-                && let Some(value) = solution.constants.get(&symbol)
-                && let Some(value) = literal(&mut problem.terms, value)
-            {
-                pins.push(problem.terms.app(Op::Eq, &[unknown, value]));
-            }
-        }
+        let pins: Vec<TermId> =
+            pins(&mut problem.terms, solution, &problem.assertions).into_iter().flatten().collect();
         let mut solver = Solver::default();
         solver.options = Options { shortest_model: false, ..problem.options.clone() };
         // Only the queries after the first share a search.
@@ -158,7 +197,7 @@ impl Judge {
         for switch in SWITCHES {
             *(switch.field)(&mut options) ^= *(switch.field)(&mut Options::default());
         }
-        let brief = Self { ticks: self.ticks / 16, audit: false, ..*self };
+        let brief = Self { ticks: self.ticks / 16, audit: None, ..*self };
         match brief.solve(&problem.terms, &problem.assertions, &options) {
             Verdict::Sat(model) if !falsifies(&problem.terms, &model, &problem.assertions) => Some(model),
             _ => None,

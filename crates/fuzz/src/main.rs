@@ -9,10 +9,12 @@ use std::time::Instant;
 
 use clap::Parser;
 use ropewalk_fuzz::{Finding, Judge, Outcome, PROFILES, Peer, Problem, Profile, Session};
+use solver::Audit;
 
 /// Problems that one process of a peer is asked about.
 const BATCH: usize = 200;
-/// Solver runs that shrinking may take. An `unknown` uses all its ticks on each, so it gets fewer.
+/// Solver runs that shrinking may take. An `unknown` uses all its ticks on each, and a dispute starts a peer
+/// for each, so those get fewer.
 const SHRINK_ATTEMPTS: usize = 3000;
 const SHRINK_ATTEMPTS_OF_UNKNOWN: usize = 200;
 
@@ -34,15 +36,21 @@ struct Flags {
     /// The values that brute force tries against an unsat
     #[arg(long, default_value_t = Judge::default().evaluations)]
     evaluations: usize,
-    /// Also check each rewrite and lemma by enumeration
+    /// Also check the first few uses of each rule by enumeration
     #[arg(long)]
     audit: bool,
+    /// Also check every use of each rule by enumeration
+    #[arg(long)]
+    audit_all: bool,
     /// Stop after this many seconds
     #[arg(long)]
     seconds: Option<u64>,
     /// Run sequences of push, pop, assert and check instead of single formulas
     #[arg(long, conflicts_with_all = ["peers", "unknowns", "print"])]
     sessions: bool,
+    /// Make the sessions long enough for models to be repaired
+    #[arg(long, requires = "sessions")]
+    long: bool,
     /// Also compare with Z3 and cvc5, if they are on the path
     #[arg(long)]
     peers: bool,
@@ -103,8 +111,8 @@ impl Campaign {
             return Ok(());
         }
         let attempts = if outcome.is_failure() { SHRINK_ATTEMPTS } else { SHRINK_ATTEMPTS_OF_UNKNOWN };
-        problem.shrink(attempts, |smaller| self.judge.judge(smaller) == *outcome);
-        self.write(case, &outcome.to_string(), &problem.script())
+        problem.shrink(attempts, |smaller| self.judge.examine(smaller) == *outcome);
+        self.write(case, &outcome.to_string(), &problem.script_for(outcome))
     }
 
     fn formula(&mut self, case: Case) -> io::Result<()> {
@@ -112,12 +120,9 @@ impl Campaign {
         if self.flags.print {
             println!("; profile {}, seed {}\n{}", case.profile.name, case.seed, problem.script());
         }
-        let outcome = self.judge.judge(&mut problem);
+        let outcome = self.judge.examine(&mut problem);
         self.report(&case, &mut problem, &outcome)?;
-        if self.flags.peers
-            && !outcome.is_failure()
-            && (problem.solution.is_some() || outcome == Outcome::Unsat)
-        {
+        if self.flags.peers && is_settled(&outcome, &problem) {
             self.batch.push((case, problem));
         }
         if self.batch.len() < BATCH { Ok(()) } else { self.consult_peers() }
@@ -132,7 +137,13 @@ impl Campaign {
                 let label = format!("{}-{finding:?}", peer.name).to_lowercase();
                 match (finding, self.count(case, label.clone())) {
                     (Finding::Solved, _) => self.report(case, problem, &Outcome::WrongUnsat)?,
-                    (Finding::Disputes, true) => self.write(case, &label, &problem.script())?,
+                    (Finding::Disputes | Finding::Claims, true) => {
+                        problem.shrink(SHRINK_ATTEMPTS_OF_UNKNOWN, |smaller| {
+                            is_settled(&self.judge.judge(smaller), smaller)
+                                && peer.review(&mut [smaller]).is_ok_and(|findings| findings == [finding])
+                        });
+                        self.write(case, &label, &problem.script())?;
+                    }
                     _ => {}
                 }
             }
@@ -141,7 +152,7 @@ impl Campaign {
     }
 
     fn session(&mut self, case: Case) -> io::Result<()> {
-        let mut session = Session::new(case.profile, case.seed);
+        let mut session = if self.flags.long { Session::long } else { Session::new }(case.profile, case.seed);
         let outcome = session.run(&self.judge);
         if !self.record(&case, &outcome) {
             return Ok(());
@@ -179,6 +190,12 @@ impl Campaign {
     }
 }
 
+/// Whether there is a solution or a refutation for a peer to check.
+fn is_settled(outcome: &Outcome, problem: &Problem) -> bool {
+    !outcome.is_failure()
+        && (problem.solution.is_some() || matches!(outcome, Outcome::Unsat | Outcome::Verified))
+}
+
 /// Shrinking repeats a panic many times, so each place is shown only once.
 fn show_panics_once() {
     let (show, seen) = (std::panic::take_hook(), Mutex::new(BTreeSet::new()));
@@ -191,7 +208,8 @@ fn show_panics_once() {
 
 fn main() -> ExitCode {
     let flags = Flags::parse();
-    let judge = Judge { ticks: flags.ticks, evaluations: flags.evaluations, audit: flags.audit };
+    let audit = if flags.audit_all { Some(Audit::Every) } else { flags.audit.then_some(Audit::Sample) };
+    let judge = Judge { ticks: flags.ticks, evaluations: flags.evaluations, audit };
     let mut campaign = Campaign { flags, judge, counts: BTreeMap::new(), failures: 0, batch: Vec::new() };
     show_panics_once();
     match campaign.run() {

@@ -9,11 +9,11 @@ use std::sync::mpsc;
 use std::time::Duration;
 use std::{env, fs};
 
-use base::Budget;
-use eval::Evaluator;
 use term::{Model, Op, TermId};
 
-use crate::problem::{EVALUATION_TICKS, holds, interpret, literal, subterms, unknowns};
+use crate::dialect::Dialect;
+use crate::literal::pins;
+use crate::problem::{holds, interpret, unknowns};
 use crate::{Problem, reply, script};
 
 /// What a peer prints after each answer.
@@ -23,21 +23,22 @@ const PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Peer {
     pub name: &'static str,
-    /// Commands that allow scopes and limit each query to half a second.
+    /// Commands that allow scopes, limit each query to half a second, and keep `let` out of values.
     options: &'static str,
-    lacks: &'static [Op],
+    dialect: Dialect,
 }
 
 static PEERS: [Peer; 2] = [
     Peer {
         name: "z3",
-        options: "(set-option :timeout 500)",
-        lacks: &[Op::Update, Op::Reverse, Op::ToLower, Op::ToUpper, Op::IndexOfRe],
+        options: "(set-option :timeout 500) (set-option :pp.min_alias_size 1000000) (set-option :pp.max_depth 1000)",
+        dialect: Dialect::Z3,
     },
     Peer {
         name: "cvc5",
-        options: "(set-option :incremental true) (set-option :strings-exp true) (set-option :tlimit-per 500)",
-        lacks: &[Op::LastIndexOf],
+        options: "(set-option :incremental true) (set-option :strings-exp true) (set-option :tlimit-per 500) \
+            (set-option :arrays-exp true) (set-option :dag-thresh 0)",
+        dialect: Dialect::Cvc5,
     },
 ];
 
@@ -45,7 +46,11 @@ static PEERS: [Peer; 2] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Finding {
     Agrees,
+    /// It lacks an operator or a sort, and is not asked.
+    Skipped,
     NoAnswer,
+    /// It claims a model of a problem that has no known solution, in a form that cannot be read.
+    Claims,
     /// It found a model of a problem that had no known solution, and the evaluator accepts it.
     Solved,
     /// It and the evaluator differ on the truth of the assertions under one model. Either may be wrong.
@@ -63,18 +68,26 @@ impl Peer {
 
     /// Asks one process about all the problems. A model that it finds becomes the problem's solution.
     pub fn review(&self, problems: &mut [&mut Problem]) -> io::Result<Vec<Finding>> {
-        let queries: Vec<String> =
-            problems.iter_mut().map(|problem| self.query(problem).unwrap_or_default()).collect();
+        let asked: Vec<Option<String>> = problems.iter_mut().map(|problem| self.query(problem)).collect();
+        let queries: Vec<&str> = asked.iter().flatten().map(String::as_str).collect();
         let mut replies = Vec::new();
         // A peer may end at an error, and then a new process goes on with the next query.
         while replies.len() < queries.len() {
             let output = self.run(&queries[replies.len()..])?.replace(&format!("\"{SEPARATOR}\""), SEPARATOR);
             replies.extend(output.split(SEPARATOR).map(str::to_owned));
         }
-        Ok(problems.iter_mut().zip(replies).map(|(problem, reply)| finding(problem, reply.trim())).collect())
+        let mut replies = replies.iter();
+        let findings = problems.iter_mut().zip(&asked).map(|(problem, query)| {
+            query
+                .as_ref()
+                .and_then(|_| replies.next())
+                .map_or(Finding::Skipped, |reply| finding(problem, reply.trim()))
+        });
+        Ok(findings.collect())
     }
 
-    fn run(&self, queries: &[String]) -> io::Result<String> {
+    /// Each query has a scope of its own, which costs a peer far less than a `reset` does.
+    fn run(&self, queries: &[&str]) -> io::Result<String> {
         let mut text = format!("(set-option :produce-models true) {} (set-logic ALL)\n", self.options);
         text.extend(
             queries.iter().map(|query| format!("(push 1)\n{query}(pop 1)\n(echo \"{SEPARATOR}\")\n")),
@@ -95,36 +108,20 @@ impl Peer {
 
     /// A query to which the answer should be `unsat`, if the peer can read it.
     fn query(&self, problem: &mut Problem) -> Option<String> {
-        let is_foreign =
-            |op| matches!(op, Op::Js(..) | Op::ReEcma(_) | Op::Repeat) || self.lacks.contains(&op);
-        if subterms(&problem.terms, &problem.assertions)
-            .into_iter()
-            .any(|term| is_foreign(problem.terms.op(term)))
-        {
-            return None;
-        }
-        let unknowns = unknowns(&problem.terms, &problem.assertions);
         let Problem { terms, assertions, solution, .. } = problem;
         let Some(model) = solution else {
-            let wanted = script::list(terms, &[&unknowns[..], &[TermId::TRUE]].concat());
+            let all = [&assertions[..], &unknowns(terms, assertions), &[TermId::TRUE]].concat();
+            let all = self.dialect.respell(terms, &all)?;
+            let (formulas, wanted) = all.split_at(assertions.len());
+            let wanted = script::list(terms, wanted);
             return Some(
-                script::assertions(terms, assertions) + &format!("(check-sat)\n(get-value ({wanted}))\n"),
+                script::assertions(terms, formulas) + &format!("(check-sat)\n(get-value ({wanted}))\n"),
             );
         };
-        let mut formulas = Vec::new();
-        for unknown in unknowns {
-            let value =
-                Evaluator::new(terms, model, &Budget::of_ticks(EVALUATION_TICKS)).value(unknown).ok()?;
-            let value = literal(terms, &value)?;
-            let mut pin = terms.app(Op::Eq, &[unknown, value]);
-            if let Op::Div | Op::Mod = terms.op(unknown) {
-                let is_defined = terms.app(Op::Distinct, &[terms.args(unknown)[1], TermId::ZERO]);
-                pin = terms.app(Op::Or, &[is_defined, pin]);
-            }
-            formulas.push(pin);
-        }
+        let mut formulas: Vec<TermId> = pins(terms, model, assertions).into_iter().collect::<Option<_>>()?;
         let all = terms.app(Op::And, &[&assertions[..], &[TermId::TRUE]].concat());
         formulas.push(terms.app(Op::Not, &[all]));
+        let formulas = self.dialect.respell(terms, &formulas)?;
         Some(script::assertions(terms, &formulas) + "(check-sat)\n")
     }
 }
@@ -136,7 +133,7 @@ fn finding(problem: &mut Problem, reply: &str) -> Finding {
         ("sat", values) => {
             let unknowns = unknowns(&problem.terms, &problem.assertions);
             let sorts = unknowns.iter().map(|&unknown| problem.terms.sort(unknown));
-            let Some(values) = reply::values(values, sorts) else { return Finding::NoAnswer };
+            let Some(values) = reply::values(values, sorts) else { return Finding::Claims };
             let mut model = Model::default();
             for (unknown, value) in unknowns.into_iter().zip(values) {
                 interpret(&problem.terms, &mut model, unknown, value);

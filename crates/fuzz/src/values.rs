@@ -1,10 +1,15 @@
-//! Random small values and ECMAScript patterns.
+//! Random small values.
 
-use base::{Int, MAX_CHAR};
+use base::{Int, MAX_CHAR, Ratio};
 use fastrand::Rng;
-use term::{Pattern, Sort, Value};
+use term::{Array, Data, Sequence, Sort, Value};
 
 use crate::profile::{Group, Profile};
+
+/// Containers that are nested deeper than this are among the simplest of their sort.
+const DEEPEST_VALUE: u32 = 3;
+/// The number of earlier values that may be drawn again.
+const REMEMBERED: usize = 32;
 
 /// Draws the values of one formula. Its words overlap often, as most are cut from one periodic word.
 #[derive(Clone)]
@@ -12,6 +17,10 @@ pub struct Values {
     pub rng: Rng,
     alphabet: Vec<u32>,
     period: Vec<u32>,
+    /// Whether a set over an infinite sort may have all but a few of its values, which cvc5 cannot say.
+    pub has_cofinite_sets: bool,
+    /// The first values that were drawn, if they are to repeat.
+    earlier: Option<Vec<Value>>,
 }
 
 impl Values {
@@ -22,16 +31,34 @@ impl Values {
             match group {
                 Group::Conversions => alphabets.extend(["01", "019a", "02-", "/09:"]),
                 Group::Replacements => alphabets.extend(["aAb"]),
-                Group::JavaScript => alphabets.extend(["aA ", "a1\n"]),
+                Group::JavaScript | Group::Dialects => alphabets.extend(["aA ", "a1\n"]),
+                Group::Recodings => alphabets.extend([
+                    "aA ",
+                    "%41A",
+                    "%2 0",
+                    "%C3é",
+                    "ßsS",
+                    "Σσa.",
+                    "İi\u{307}",
+                    "k\u{212a}",
+                    "-0x1",
+                ]),
                 _ => {}
             }
         }
         let mut alphabet = base::chars(alphabets[rng.usize(..alphabets.len())]);
+        let reads_units = |group| matches!(group, &Group::JavaScript | &Group::Recodings);
+        if profile.groups.iter().any(reads_units) && rng.u32(..3) == 0 {
+            // An astral character, and then either its two halves or another with the same lead.
+            alphabet =
+                if rng.bool() { vec![0x61, 0x1F600, 0xD83D, 0xDE00] } else { vec![0x61, 0x1F600, 0x1F601] };
+        }
         if rng.u32(..20) == 0 {
             alphabet.extend([0, MAX_CHAR]);
         }
         let period = (0..rng.usize(1..4)).map(|_| alphabet[rng.usize(..alphabet.len())]).collect();
-        Self { rng, alphabet, period }
+        let has_cofinite_sets = !profile.outer.is_empty() && rng.bool();
+        Self { rng, alphabet, period, has_cofinite_sets, earlier: profile.is_equational().then(Vec::new) }
     }
 
     pub fn one_in(&mut self, odds: u32) -> bool {
@@ -44,6 +71,10 @@ impl Values {
 
     pub fn char(&mut self) -> u32 {
         self.alphabet[self.rng.usize(..self.alphabet.len())]
+    }
+
+    pub fn has_letter(&self, code: u32) -> bool {
+        self.alphabet.contains(&code)
     }
 
     pub fn word(&mut self, longest: usize) -> Vec<u32> {
@@ -65,57 +96,67 @@ impl Values {
 
     /// A value of a sort that can be declared.
     pub fn of_sort(&mut self, sort: Sort) -> Value {
+        self.nested(sort, DEEPEST_VALUE)
+    }
+
+    fn nested(&mut self, sort: Sort, depth: u32) -> Value {
+        if let Some(earlier) = &self.earlier
+            && self.rng.u32(..3) == 0
+            && let Some(value) =
+                self.rng.choice(earlier.iter().filter(|value| value.sort() == sort).collect::<Vec<_>>())
+        {
+            return value.clone();
+        }
+        let value = self.new_value(sort, depth);
+        if let Some(earlier) = self.earlier.as_mut().filter(|earlier| earlier.len() < REMEMBERED) {
+            earlier.push(value.clone());
+        }
+        value
+    }
+
+    fn new_value(&mut self, sort: Sort, depth: u32) -> Value {
         match sort {
             Sort::Bool => Value::Bool(self.rng.bool()),
             Sort::Int => Value::Int(self.int()),
+            Sort::Real => Value::from(Ratio::new(self.int(), self.rng.i64(1..=4).into())),
             Sort::BitVec(width) => {
                 let near_edge = self.int() + Int::power_of_two(width as usize - 1) * self.rng.i64(0..=1);
                 let number = if self.one_in(3) { self.rng.u64(..).into() } else { near_edge };
                 Value::Bv(number.rem_euclid(&Int::power_of_two(width as usize)), width)
             }
             Sort::Free(id) => Value::Element(id, self.rng.u32(..3)),
-            Sort::String | Sort::RegLan | Sort::Seq => {
+            Sort::Datatype(_) | Sort::Array(_) | Sort::Seq(_) if depth == 0 => {
+                let simple = Value::listed(sort, self.rng.u64(..2));
+                simple.or_else(|| Value::default_of(sort)).expect("it can be declared")
+            }
+            Sort::Datatype(id) => {
+                let constructor = self.rng.usize(..id.constructors().len());
+                let fields = id.constructors()[constructor].fields.iter();
+                let fields = fields.map(|field| self.nested(field.sort, depth - 1)).collect();
+                Data::new(id, constructor as u32, fields).into()
+            }
+            Sort::Array(id) => {
+                let default = match id.is_set() {
+                    true => Value::Bool(self.has_cofinite_sets && self.one_in(3)),
+                    false => self.nested(id.element(), depth - 1),
+                };
+                let entries = (0..self.rng.u32(..=depth)).map(|_| {
+                    let element = match default {
+                        Value::Bool(usual) => Value::Bool(!usual),
+                        _ => self.nested(id.element(), depth - 1),
+                    };
+                    (self.nested(id.index(), depth - 1), element)
+                });
+                Array::new(id, default.clone(), entries).into()
+            }
+            Sort::Seq(id) => {
+                let items = (0..self.rng.u32(..=depth + 1)).map(|_| self.nested(id.element(), depth - 1));
+                Sequence::new(id, items.collect()).into()
+            }
+            Sort::String | Sort::RegLan => {
                 let longest = self.pick(&[1, 2, 2, 3, 3, 4, 6, 10]);
                 Value::Str(self.word(longest).into())
             }
         }
-    }
-
-    pub fn template(&mut self) -> Vec<u32> {
-        let form = self.pick(&["", "", "", "$&", "$1", "$1", "$2$1", "$1$&$1", "$$", "$`", "$'", "$<g>"]);
-        [self.word(1), base::chars(form), self.word(1)].concat()
-    }
-
-    pub fn pattern(&mut self) -> Pattern {
-        loop {
-            let source = base::chars(&self.pattern_source(3));
-            let odds = [('g', 2), ('i', 8), ('m', 10), ('s', 10), ('u', 12), ('y', 15)];
-            let flags: Vec<u32> =
-                odds.iter().filter(|flag| self.one_in(flag.1)).map(|flag| flag.0.into()).collect();
-            if js::Pattern::parse(&source, &flags).is_ok() {
-                return Pattern { source: source.into(), flags: flags.into() };
-            }
-        }
-    }
-
-    /// Text that is often a valid pattern. In a form, `@` stands for a smaller pattern.
-    fn pattern_source(&mut self, depth: u32) -> String {
-        const ATOMS: &[&str] = &[".", "[ab]", "[^a]", "\\d", "\\w", "\\s", "^", "$", "\\b", "\\B", "\\1", ""];
-        const COMMON: &[&str] =
-            &["@@", "@@", "@@@", "@|@", "(@)", "(@)@", "@*", "@+", "@?", "(@)*", "(?:@)+"];
-        const RARE: &[&str] = &[
-            "@*?", "@+?", "@??", "@{2}", "(@){1,2}", "(?<g>@)", "(?=@)@", "(?!@)@", "@(?<=@)", "@(?<!@)",
-            "(@)@\\1",
-        ];
-        if depth == 0 || self.one_in(4) {
-            let letter = char::from_u32(self.char()).filter(|_| !self.one_in(3));
-            return letter.map_or_else(|| self.pick(ATOMS).into(), String::from);
-        }
-        let forms = if self.one_in(4) { RARE } else { COMMON };
-        let expand = |c| if c == '@' { None } else { Some(String::from(c)) };
-        self.pick(forms)
-            .chars()
-            .map(|c| expand(c).unwrap_or_else(|| self.pattern_source(depth - 1)))
-            .collect()
     }
 }

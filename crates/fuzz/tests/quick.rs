@@ -3,23 +3,23 @@
 use ropewalk_fuzz::{Judge, PROFILES, Problem, Session};
 use term::{Op, TermId};
 
-const JUDGE: Judge = Judge { ticks: 50_000, evaluations: 100, audit: false };
+const JUDGE: Judge = Judge { ticks: 50_000, evaluations: 100, audit: None };
 
 #[test]
 fn formulas_get_no_wrong_answer() {
-    for (profile, seed) in PROFILES.iter().cycle().zip(0..1300) {
+    for (profile, seed) in PROFILES.iter().cycle().zip(0..100 * PROFILES.len() as u64) {
         let mut problem = Problem::generate(profile, seed);
-        let outcome = JUDGE.judge(&mut problem);
+        let outcome = JUDGE.examine(&mut problem);
         if outcome.is_failure() {
-            problem.shrink(1000, |smaller| JUDGE.judge(smaller) == outcome);
-            panic!("{outcome} (profile {}, seed {seed})\n{}", profile.name, problem.script());
+            problem.shrink(1000, |smaller| JUDGE.examine(smaller) == outcome);
+            panic!("{outcome} (profile {}, seed {seed})\n{}", profile.name, problem.script_for(&outcome));
         }
     }
 }
 
 #[test]
 fn sessions_agree_with_new_solvers() {
-    for (profile, seed) in PROFILES.iter().cycle().zip(0..65) {
+    for (profile, seed) in PROFILES.iter().cycle().zip(0..5 * PROFILES.len() as u64) {
         let mut session = Session::new(profile, seed);
         let outcome = session.run(&JUDGE);
         assert!(
@@ -29,6 +29,23 @@ fn sessions_agree_with_new_solvers() {
             session.script
         );
     }
+}
+
+#[test]
+fn long_sessions_repair_models_and_agree_with_new_solvers() {
+    let mut repairs = 0;
+    for (profile, seed) in PROFILES.iter().zip(0..) {
+        let mut session = Session::long(profile, seed);
+        let outcome = session.run(&JUDGE);
+        assert!(
+            !outcome.is_failure(),
+            "{outcome} (profile {}, seed {seed})\n{}",
+            profile.name,
+            session.script
+        );
+        repairs += session.repairs;
+    }
+    assert!(repairs > 50, "{repairs} repairs");
 }
 
 #[test]

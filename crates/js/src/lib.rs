@@ -1,23 +1,29 @@
-//! ECMAScript patterns: the parser, a reference matcher and exact automata.
+//! The pattern engine: parsers, a reference matcher and exact automata.
 //! Internal to Ropewalk, with no stable API.
 //!
-//! The meaning is that of Node 20. One character stands for one UTF-16 code unit, or for one code point
-//! under the `u` flag.
+//! The meaning is that of ECMAScript 2024, on strings of UTF-16 code units. `utf16` says how those stand
+//! to the characters of a subject. `dialect` reads the patterns of other languages into the same trees.
 
 mod analysis;
 pub mod automaton;
-mod case;
+pub mod casing;
 mod class;
+mod dialect;
+mod embed;
+mod lookalike;
 mod matcher;
 mod operations;
 mod parse;
 mod pattern;
 mod program;
-mod property;
 mod relax;
+mod scan;
 mod template;
+mod unicode;
+pub mod utf16;
 
-pub use class::Class;
+pub use embed::{capture_name, class_source};
+pub use lookalike::foreign_syntax;
 pub use operations::{Comparison, Match, Replacement};
 pub use parse::{MAX_NESTING, SyntaxError};
 pub use pattern::{Assertion, Flags, Node, NodeId, Pattern, Repeat};

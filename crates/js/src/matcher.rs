@@ -5,10 +5,11 @@
 
 use std::ops::Range;
 
-use base::{Budget, Map, Stop};
+use base::{Budget, CharSet, Map, Stop};
 
-use crate::program::Step;
-use crate::{Assertion, Class, Comparison, Match, Pattern, case};
+use crate::program::{Program, Step};
+use crate::unicode::case;
+use crate::{Assertion, Comparison, Match, Pattern, class};
 
 const UNSET: usize = usize::MAX;
 /// The most entries in any table. It keeps a match under about a gigabyte when no limit is set.
@@ -22,9 +23,8 @@ struct Thread {
     step: u32,
     /// The counts of the enclosing loops, as an index into `Matcher::counters`.
     counter: u32,
-    /// An optional iteration has begun and has read nothing yet. One flag serves all nested loops, as an
-    /// inner iteration can only end by reading, which the outer ones then did too.
-    empty: bool,
+    /// How many of the enclosing watched iterations have read nothing yet.
+    empty: u16,
 }
 
 impl Thread {
@@ -45,17 +45,20 @@ enum Frame {
     Restore(usize, usize),
 }
 
-/// The slots that a lookaround's body set, if it matched.
-type LookResult = Option<Vec<(usize, usize)>>;
+/// Where the body of a lookaround or an atomic group ended and the slots that it set, if it matched.
+type LookResult = Option<(usize, Vec<(usize, usize)>)>;
 
 pub(crate) struct Matcher<'a> {
     pattern: &'a Pattern,
+    /// In the pattern's alphabet. Every position here counts its symbols.
     subject: &'a [u32],
     budget: &'a Budget,
     /// Whether a match has to end where the subject does.
     whole: bool,
-    word: Class,
-    line_terminator: Class,
+    /// A match has to end at or after this position.
+    least_end: usize,
+    word: CharSet,
+    line_terminator: CharSet,
     slots: Vec<usize>,
     stack: Vec<Frame>,
     /// Stacks of counts, each as the stack below and its top.
@@ -75,8 +78,9 @@ impl<'a> Matcher<'a> {
             subject,
             budget,
             whole,
+            least_end: 0,
             word: pattern.word_class(),
-            line_terminator: Class::line_terminator(),
+            line_terminator: class::line_terminator(),
             slots: vec![UNSET; SLOTS * (pattern.groups() + 1)],
             stack: Vec::new(),
             counters: vec![(0, 0)],
@@ -88,8 +92,31 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// The match that starts at `start`.
+    /// The match that starts at `start`. Starts never decrease, which keeps the remembered failures true.
     pub fn match_at(&mut self, start: usize) -> Result<Option<Match>, Stop> {
+        if self.pattern.flags().longest { self.longest_match_at(start) } else { self.first_match_at(start) }
+    }
+
+    /// The first match at `start` that is not empty.
+    pub fn nonempty_match_at(&mut self, start: usize) -> Result<Option<Match>, Stop> {
+        self.least_end = start + 1;
+        self.first_match_at(start)
+    }
+
+    fn longest_match_at(&mut self, start: usize) -> Result<Option<Match>, Stop> {
+        self.least_end = start + usize::from(self.pattern.flags().global);
+        let mut longest = None;
+        while let Some(found) = self.first_match_at(start)? {
+            self.least_end = found.range.end + 1;
+            longest = Some(found);
+        }
+        if longest.is_some() {
+            self.failed = Map::default();
+        }
+        Ok(longest)
+    }
+
+    fn first_match_at(&mut self, start: usize) -> Result<Option<Match>, Stop> {
         let Some(end) = self.run(self.pattern.program.start, start)? else { return Ok(None) };
         self.budget.charge(self.slots.len())?;
         let groups = (1..=self.pattern.groups()).map(|group| self.capture(group)).collect();
@@ -101,13 +128,14 @@ impl<'a> Matcher<'a> {
     /// Where the first successful thread ends. A failure leaves the stack and the slots as they were.
     fn run(&mut self, step: usize, at: usize) -> Result<Option<usize>, Stop> {
         let floor = self.stack.len();
-        let mut current = Some(Thread { at, step: step as u32, counter: 0, empty: false });
+        let mut current = Some(Thread { at, step: step as u32, counter: 0, empty: 0 });
         loop {
             self.budget.charge(1)?;
             current = match current {
                 Some(thread) => match self.pattern.program.steps[thread.step as usize] {
                     Step::Accept if self.whole && thread.at < self.subject.len() => None,
-                    Step::Accept | Step::Return => return Ok(Some(thread.at)),
+                    Step::Accept if thread.at < self.least_end => None,
+                    Step::Accept | Step::Return | Step::Commit(_) => return Ok(Some(thread.at)),
                     _ => self.advance(thread)?,
                 },
                 None if self.stack.len() == floor => return Ok(None),
@@ -136,13 +164,14 @@ impl<'a> Matcher<'a> {
         }
         let pattern = self.pattern;
         Ok(match pattern.program.steps[thread.step as usize] {
-            Step::Accept | Step::Return => Some(thread),
+            Step::Accept | Step::Return | Step::Commit(_) => Some(thread),
             Step::Char { ref class, backward, next } => {
                 let read = self.read(thread, 1, backward);
                 read.filter(|(_, text)| class.contains(text[0])).map(|(thread, _)| thread.to(next))
             }
             Step::Backreference { group, backward, next } => {
-                let captured = self.capture(group).unwrap_or(0..0);
+                let unset = (!pattern.tree.needs_captures()).then_some(0..0);
+                let Some(captured) = self.capture(group).or(unset) else { return Ok(None) };
                 self.budget.charge(captured.len() / 8)?;
                 let Some((after, text)) = self.read(thread, captured.len(), backward) else {
                     return Ok(None);
@@ -157,9 +186,16 @@ impl<'a> Matcher<'a> {
             Step::Look { negated, body, next, .. } => {
                 let result = self.look(body, thread.at)?;
                 let holds = result.is_some() != negated;
-                result.into_iter().flatten().for_each(|(slot, value)| self.set(slot, value));
+                result
+                    .into_iter()
+                    .flat_map(|(_, slots)| slots)
+                    .for_each(|(slot, value)| self.set(slot, value));
                 holds.then_some(thread.to(next))
             }
+            Step::Atomic { body, next } => self.look(body, thread.at)?.and_then(|(end, slots)| {
+                slots.into_iter().for_each(|(slot, value)| self.set(slot, value));
+                Some(self.read(thread, end - thread.at, false)?.0.to(next))
+            }),
             Step::Choice(first, second) => self.choose(thread, thread.to(first), thread.to(second))?,
             Step::Open(group, next) => {
                 self.set(SLOTS * group + 2, thread.at);
@@ -174,25 +210,37 @@ impl<'a> Matcher<'a> {
             }
             Step::Clear(ref groups, next) => {
                 self.budget.charge(groups.len())?;
-                (SLOTS * groups.start..SLOTS * groups.end).for_each(|slot| self.set(slot, UNSET));
+                // Where loops clear their groups, those of a lookaround are unset each time that it starts.
+                for slot in SLOTS * groups.start..SLOTS * groups.end {
+                    if self.slots[slot] != UNSET {
+                        self.set(slot, UNSET);
+                    }
+                }
                 Some(thread.to(next))
             }
             Step::EnterLoop(head) => {
                 Some(Thread { counter: self.counter(thread.counter, 0), ..thread.to(head) })
             }
-            Step::Loop { min, max, greedy, body, next } => {
+            Step::Loop { watched, min, max, greedy, body, next } => {
                 let (outer, count) = self.counters[thread.counter as usize];
-                let again = Thread { empty: true, ..thread.to(body) };
+                let empty = if count < watched {
+                    thread.empty
+                } else {
+                    Program::one_more_empty(&pattern.tree, thread.empty)
+                };
+                let again = Thread { empty, ..thread.to(body) };
                 let leave = Thread { counter: outer, ..thread.to(next) };
                 match greedy {
-                    _ if count < min => Some(thread.to(body)),
+                    _ if count < min => Some(again),
                     _ if Some(count) == max => Some(leave),
                     true => self.choose(thread, again, leave)?,
                     false => self.choose(thread, leave, again)?,
                 }
             }
-            Step::Iterated { min, cap, head } => match self.counters[thread.counter as usize] {
-                (_, count) if count >= min && thread.empty => None,
+            Step::Iterated { watched, exit, cap, head } => match self.counters[thread.counter as usize] {
+                (outer, count) if count >= watched && thread.empty > 0 => {
+                    exit.map(|exit| Thread { counter: outer, empty: thread.empty - 1, ..thread.to(exit) })
+                }
                 (_, count) if count == cap => Some(thread.to(head)),
                 (outer, count) => Some(Thread { counter: self.counter(outer, count + 1), ..thread.to(head) }),
             },
@@ -212,11 +260,11 @@ impl<'a> Matcher<'a> {
     fn look(&mut self, body: usize, at: usize) -> Result<LookResult, Stop> {
         let key = (body, at, self.context()?);
         if let Some(known) = self.looks.get(&key) {
-            self.budget.charge(known.as_ref().map_or(0, Vec::len))?;
+            self.budget.charge(known.as_ref().map_or(0, |(_, slots)| slots.len()))?;
             return Ok(known.clone());
         }
         let floor = self.stack.len();
-        let result = self.run(body, at)?.map(|_| {
+        let result = self.run(body, at)?.map(|end| {
             let mut changes = Vec::new();
             for frame in self.stack.drain(floor..).rev() {
                 if let Frame::Restore(slot, old) = frame {
@@ -226,7 +274,7 @@ impl<'a> Matcher<'a> {
             // The sort is stable, so the last value of each slot stays.
             changes.sort_by_key(|&(slot, _)| slot);
             changes.dedup_by_key(|&mut (slot, _)| slot);
-            changes
+            (end, changes)
         });
         self.looks.insert(key, result.clone());
         Ok(result)
@@ -252,10 +300,9 @@ impl<'a> Matcher<'a> {
         })
     }
 
+    /// A write is noted even if it changes nothing, as `look` replays it where the slot holds something else.
     fn set(&mut self, slot: usize, value: usize) {
-        if self.slots[slot] != value {
-            self.stack.push(Frame::Restore(slot, std::mem::replace(&mut self.slots[slot], value)));
-        }
+        self.stack.push(Frame::Restore(slot, std::mem::replace(&mut self.slots[slot], value)));
     }
 
     fn capture(&self, group: usize) -> Option<Range<usize>> {
@@ -267,12 +314,12 @@ impl<'a> Matcher<'a> {
     fn read(&self, thread: Thread, length: usize, backward: bool) -> Option<(Thread, &'a [u32])> {
         let at = if backward { thread.at.checked_sub(length)? } else { thread.at + length };
         let text = self.subject.get(at.min(thread.at)..at.max(thread.at))?;
-        Some((Thread { at, empty: thread.empty && length == 0, ..thread }, text))
+        Some((Thread { at, empty: if length == 0 { thread.empty } else { 0 }, ..thread }, text))
     }
 
     fn same_text(&self, left: &[u32], right: &[u32]) -> bool {
         let flags = self.pattern.flags();
-        let canonical = |&code: &u32| case::canonical(code, flags.unicode);
+        let canonical = |&code: &u32| case::canonical(code, self.pattern.tree.folding);
         left == right || (flags.ignore_case && left.iter().map(canonical).eq(right.iter().map(canonical)))
     }
 

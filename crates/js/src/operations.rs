@@ -1,14 +1,16 @@
-//! The JavaScript operations, each on a fresh `RegExp`.
+//! The JavaScript operations, each on a fresh `RegExp`, and their like in the other dialects.
 //!
-//! A sequence is given as ranges of the subject. `null` is the empty sequence, and a group that took no
-//! part is an empty range.
+//! Every position but that of `search` is an offset in code units, and a sequence is given as ranges of the subject. `null` is the
+//! empty sequence, and a group that took no part is an empty range.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use base::{Budget, Stop};
+use base::{Budget, Dialect, Stop};
 
 use crate::automaton::Event;
 use crate::matcher::Matcher;
+use crate::utf16::{self, Offsets};
 use crate::{Pattern, Piece};
 
 /// The longest result of a replacement: a gigabyte.
@@ -29,7 +31,7 @@ impl Match {
         Some(if event == Event::Open(group) { range.start } else { range.end })
     }
 
-    /// The part of a subject of `length` characters that a piece other than a text stands for.
+    /// The part of a subject of `length` code units that a piece other than a text stands for.
     pub fn range_of(&self, piece: &Piece, length: usize) -> Range<usize> {
         match *piece {
             Piece::Text(_) => 0..0,
@@ -45,7 +47,7 @@ impl Match {
     }
 }
 
-/// A backreference tried its group's text at a position.
+/// A backreference tried its group's text at a position. Both count symbols of the pattern's alphabet.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Comparison {
     pub captured: Range<usize>,
@@ -60,10 +62,51 @@ pub enum Replacement<'a> {
     Verbatim(&'a [u32]),
 }
 
+/// What a global search does about empty matches.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum EmptyMatch {
+    /// After one, it moves on by a symbol.
+    MovesOn,
+    /// After one, it first tries for a longer match at the same place.
+    Retries,
+    /// It also passes over one that touches the match before.
+    NeverTouches,
+}
+
+/// Turns positions in `symbols` into offsets.
+fn in_units(mut matches: Vec<Match>, symbols: &[u32]) -> Vec<Match> {
+    let offsets = Offsets::new(symbols);
+    for Match { range, groups } in &mut matches {
+        for range in groups.iter_mut().flatten().chain([range]) {
+            *range = offsets.offset(range.start)..offsets.offset(range.end);
+        }
+    }
+    matches
+}
+
 impl Pattern {
+    /// The subject in the pattern's alphabet.
+    pub fn symbols<'a>(&self, subject: &'a [u32]) -> Cow<'a, [u32]> {
+        match self.flags() {
+            flags if flags.characters => subject.into(),
+            flags if flags.unicode => utf16::to_code_points(subject),
+            _ => utf16::to_units(subject),
+        }
+    }
+
+    pub(crate) fn empty_match(&self) -> EmptyMatch {
+        match self.dialect() {
+            Dialect::JavaScript | Dialect::Ostrich | Dialect::Java => EmptyMatch::MovesOn,
+            Dialect::Python | Dialect::Pcre => EmptyMatch::Retries,
+            Dialect::Re2 => EmptyMatch::NeverTouches,
+        }
+    }
+
     /// The first `limit` matches, as a global search finds them.
     pub fn matches(&self, subject: &[u32], limit: usize, budget: &Budget) -> Result<Vec<Match>, Stop> {
-        self.find_matches(&mut Matcher::new(self, subject, false, budget), subject, limit)
+        let symbols = self.symbols(subject);
+        let matches = self.find_matches(&mut Matcher::new(self, &symbols, false, budget), &symbols, limit)?;
+        Ok(in_units(matches, &symbols))
     }
 
     /// What backreferences compare on the way to the first `limit` matches, or without a limit to the
@@ -74,6 +117,7 @@ impl Pattern {
         limit: Option<usize>,
         budget: &Budget,
     ) -> Result<Vec<Comparison>, Stop> {
+        let subject = &self.symbols(subject);
         let mut matcher = Matcher::new(self, subject, false, budget);
         matcher.comparisons = Some(Vec::new());
         match limit {
@@ -84,11 +128,18 @@ impl Pattern {
     }
 
     fn find_matches(&self, matcher: &mut Matcher, subject: &[u32], limit: usize) -> Result<Vec<Match>, Stop> {
-        let (mut matches, mut at) = (Vec::new(), 0);
+        let (mut matches, mut at, rule) = (Vec::<Match>::new(), 0, self.empty_match());
         while at <= subject.len() && matches.len() < limit {
-            match matcher.match_at(at)? {
+            let touching = matches.last().map(|last| &last.range).filter(|last| last.end == at);
+            let retries = touching.is_some_and(Range::is_empty);
+            match if retries { matcher.nonempty_match_at(at)? } else { matcher.match_at(at)? } {
+                Some(found)
+                    if rule == EmptyMatch::NeverTouches && touching.is_some() && found.range.is_empty() =>
+                {
+                    at += 1
+                }
                 Some(found) => {
-                    at = found.range.end.max(at + 1);
+                    at = found.range.end.max(at + usize::from(rule != EmptyMatch::Retries));
                     matches.push(found);
                 }
                 None if self.flags().sticky => break,
@@ -103,9 +154,10 @@ impl Pattern {
         Ok(self.search(subject, budget)?.is_some())
     }
 
-    /// `s.search(re)`
+    /// `s.search(re)`, which outside JavaScript counts characters.
     pub fn search(&self, subject: &[u32], budget: &Budget) -> Result<Option<usize>, Stop> {
-        Ok(self.matches(subject, 1, budget)?.pop().map(|found| found.range.start))
+        let start = self.matches(subject, 1, budget)?.pop().map(|found| found.range.start);
+        Ok(start.map(|at| if self.flags().characters { Offsets::new(subject).position(at) } else { at }))
     }
 
     /// `re.exec(s)`
@@ -134,13 +186,15 @@ impl Pattern {
             start = found.range.end;
             parts.extend(found.captures());
         }
-        parts.push(start..subject.len());
+        parts.push(start..Offsets::new(subject).end());
         Ok(parts)
     }
 
     /// The matches at which `split` cuts. The empty subject has one if the pattern matches it.
     pub fn separators(&self, subject: &[u32], budget: &Budget) -> Result<Vec<Match>, Stop> {
-        Self::find_separators(&mut Matcher::new(self, subject, false, budget), subject)
+        let symbols = self.symbols(subject);
+        let separators = Self::find_separators(&mut Matcher::new(self, &symbols, false, budget), &symbols)?;
+        Ok(in_units(separators, &symbols))
     }
 
     fn find_separators(matcher: &mut Matcher, subject: &[u32]) -> Result<Vec<Match>, Stop> {
@@ -173,28 +227,28 @@ impl Pattern {
             Replacement::Verbatim(text) => vec![Piece::Text(text.to_vec())],
         };
         let limit = count.unwrap_or(if self.flags().global { usize::MAX } else { 1 });
-        let (mut result, mut copied) = (Vec::new(), 0);
+        let (offsets, mut result, mut copied) = (Offsets::new(subject), Vec::new(), 0);
         for found in self.matches(subject, limit, budget)? {
-            result.extend_from_slice(&subject[copied..found.range.start]);
+            result.extend_from_slice(&offsets.text(copied..found.range.start));
             copied = found.range.end;
             for piece in &pieces {
                 let text = match piece {
-                    Piece::Text(text) => text,
-                    _ => &subject[found.range_of(piece, subject.len())],
+                    Piece::Text(text) => text.into(),
+                    _ => offsets.text(found.range_of(piece, offsets.end())),
                 };
                 budget.charge(1 + text.len() / 16)?;
                 if result.len() + text.len() > MAX_RESULT {
                     return Err(Stop::Effort);
                 }
-                result.extend_from_slice(text);
+                result.extend_from_slice(&text);
             }
         }
-        result.extend_from_slice(&subject[copied..]);
+        result.extend_from_slice(&offsets.text(copied..offsets.end()));
         Ok(result)
     }
 
     /// Whether some way of matching covers the whole subject.
     pub fn matches_whole(&self, subject: &[u32], budget: &Budget) -> Result<bool, Stop> {
-        Ok(Matcher::new(self, subject, true, budget).match_at(0)?.is_some())
+        Ok(Matcher::new(self, &self.symbols(subject), true, budget).match_at(0)?.is_some())
     }
 }

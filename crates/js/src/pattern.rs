@@ -5,8 +5,11 @@
 
 use std::ops::Range;
 
+use base::{CharSet, Dialect};
+
 use crate::program::Program;
-use crate::{Class, SyntaxError, parse};
+use crate::unicode::case::Folding;
+use crate::{SyntaxError, dialect, parse, utf16};
 
 base::id! {
     /// A node of one pattern.
@@ -19,8 +22,25 @@ pub struct Flags {
     pub ignore_case: bool,
     pub multiline: bool,
     pub dot_all: bool,
+    /// `u` or `v`: the pattern reads code points. So does every dialect but JavaScript.
     pub unicode: bool,
+    /// `v`
+    pub unicode_sets: bool,
     pub sticky: bool,
+    /// Each character of a subject is one symbol, so two surrogates are never a pair.
+    pub characters: bool,
+    /// The longest match wins, whatever the order of the alternatives. Under `global` it is never empty.
+    pub longest: bool,
+}
+
+impl Flags {
+    /// All that a pattern can read: the code points, or the code units.
+    pub fn alphabet(self) -> CharSet {
+        CharSet::range(
+            0,
+            if self.unicode || self.characters { utf16::LAST_CODE_POINT } else { utf16::LAST_UNIT },
+        )
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,7 +65,8 @@ pub struct Repeat {
 
 #[derive(Clone, Debug)]
 pub enum Node {
-    Class(Class),
+    /// A subset of the alphabet that the flags give.
+    Class(CharSet),
     Concat(Vec<NodeId>),
     /// In order of priority.
     Alternatives(Vec<NodeId>),
@@ -59,6 +80,8 @@ pub enum Node {
         body: NodeId,
     },
     Backreference(usize),
+    /// Only the first way in which the body matches counts. No backreference is inside.
+    Atomic(NodeId),
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +91,31 @@ pub(crate) struct Tree {
     pub groups: usize,
     pub names: base::Map<Vec<u32>, usize>,
     pub flags: Flags,
+    pub dialect: Dialect,
+    /// What `\b` takes for a word character.
+    pub word: CharSet,
+    /// How backreferences compare under `ignore_case`.
+    pub folding: Folding,
+    /// Why only the start of the first match is modelled, and not its end or its captures.
+    pub doubt: Option<SyntaxError>,
+}
+
+impl Tree {
+    /// Whether a reference to a group that took no part fails. In JavaScript it matches the empty text.
+    pub fn needs_captures(&self) -> bool {
+        !matches!(self.dialect, Dialect::JavaScript | Dialect::Ostrich)
+    }
+
+    pub fn add(&mut self, node: Node) -> NodeId {
+        self.nodes.push(node);
+        NodeId::new(self.nodes.len() - 1)
+    }
+
+    /// Lets the pattern match only the whole subject.
+    pub fn anchor(&mut self) {
+        let end = self.add(Node::Assert(Assertion::End));
+        (self.root, self.flags.sticky) = (self.add(Node::Concat(vec![self.root, end])), true);
+    }
 }
 
 /// A valid pattern with its flags.
@@ -79,12 +127,33 @@ pub struct Pattern {
 
 impl Pattern {
     pub fn parse(source: &[u32], flags: &[u32]) -> Result<Self, SyntaxError> {
-        let tree = parse::parse(source, flags)?;
+        Self::parse_in(Dialect::JavaScript, source, flags)
+    }
+
+    pub fn parse_in(dialect: Dialect, source: &[u32], flags: &[u32]) -> Result<Self, SyntaxError> {
+        let tree = match dialect {
+            Dialect::JavaScript | Dialect::Ostrich => parse::parse(dialect, source, flags)?,
+            _ => dialect::parse(dialect, source, flags)?,
+        };
         Ok(Self { program: Program::compile(&tree, true), tree })
     }
 
     pub fn flags(&self) -> Flags {
         self.tree.flags
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.tree.dialect
+    }
+
+    /// The construct, if any, for which the end and the captures of a match are not modelled.
+    pub fn doubt(&self) -> Option<&SyntaxError> {
+        self.tree.doubt.as_ref()
+    }
+
+    /// The name of each group that has one, in no order.
+    pub fn names(&self) -> impl Iterator<Item = (&[u32], usize)> {
+        self.tree.names.iter().map(|(name, &group)| (&name[..], group))
     }
 
     pub fn root(&self) -> NodeId {
@@ -109,7 +178,7 @@ impl Pattern {
     }
 
     /// What `\w` and `\b` take for a word character.
-    pub fn word_class(&self) -> Class {
-        Class::word(self.flags())
+    pub fn word_class(&self) -> CharSet {
+        self.tree.word.clone()
     }
 }

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use base::{CharSet, Dialect};
+
 use crate::pattern::Tree;
-use crate::{Assertion, Class, Node, NodeId, Repeat};
+use crate::{Assertion, Node, NodeId, Repeat};
 
 /// Each step names the steps that follow it.
 #[derive(Clone, Debug)]
@@ -13,7 +15,7 @@ pub(crate) enum Step {
     /// The end of a lookaround's body.
     Return,
     Char {
-        class: Class,
+        class: CharSet,
         backward: bool,
         next: usize,
     },
@@ -29,6 +31,12 @@ pub(crate) enum Step {
         body: usize,
         next: usize,
     },
+    /// The start of an atomic group, whose body ends in a `Commit`.
+    Atomic {
+        body: usize,
+        next: usize,
+    },
+    Commit(usize),
     Choice(usize, usize),
     Open(usize, usize),
     Close(usize, usize),
@@ -37,15 +45,19 @@ pub(crate) enum Step {
     EnterLoop(usize),
     /// Chooses between another iteration and `next`, which ends the counter.
     Loop {
+        /// From this count on, an iteration is watched for reading nothing.
+        watched: u32,
         min: u32,
         max: Option<u32>,
         greedy: bool,
         body: usize,
         next: usize,
     },
-    /// Counts an iteration of the loop at `head`, up to `cap`.
+    /// Counts an iteration of the loop at `head`, up to `cap`. A watched one that has read nothing ends
+    /// the loop at `exit`, or without one fails.
     Iterated {
-        min: u32,
+        watched: u32,
+        exit: Option<usize>,
         cap: u32,
         head: usize,
     },
@@ -68,6 +80,12 @@ impl Program {
         program.referenced.sort_unstable();
         program.referenced.dedup();
         program
+    }
+
+    /// The watched iterations that have read nothing, once one more begins. Where such an iteration fails,
+    /// only the innermost matters: it can end only by reading, which the outer ones then did too.
+    pub fn one_more_empty(tree: &Tree, empty: u16) -> u16 {
+        if tree.needs_captures() { empty + 1 } else { 1 }
     }
 
     fn add(&mut self, step: Step) -> usize {
@@ -97,6 +115,10 @@ impl Program {
                 let close = self.add(Step::Close(group, next));
                 Step::Open(group, self.node(tree, body, backward, close))
             }
+            Node::Atomic(body) => {
+                let end = self.add(Step::Commit(next));
+                Step::Atomic { body: self.node(tree, body, backward, end), next }
+            }
             Node::Look { behind, negated, body } => {
                 let end = self.add(Step::Return);
                 Step::Look {
@@ -108,12 +130,19 @@ impl Program {
             }
             Node::Repeat(Repeat { body, min, max, greedy, ref groups }) => {
                 let head = self.add(Step::Return);
-                let end = self.add(Step::Iterated { min, cap: max.unwrap_or(min), head });
+                let (watched, exit) = match (tree.dialect, max) {
+                    (Dialect::JavaScript | Dialect::Ostrich, _) => (min, None),
+                    (Dialect::Python, _) => (min, Some(next)),
+                    (Dialect::Java, _) => (0, Some(next)),
+                    (Dialect::Pcre | Dialect::Re2, Some(_)) => (u32::MAX, Some(next)),
+                    (Dialect::Pcre | Dialect::Re2, None) => (min.saturating_sub(1), Some(next)),
+                };
+                let end = self.add(Step::Iterated { watched, exit, cap: max.unwrap_or(min), head });
                 let mut body = self.node(tree, body, backward, end);
                 if !groups.is_empty() {
                     body = self.add(Step::Clear(groups.clone(), body));
                 }
-                self.steps[head] = Step::Loop { min, max, greedy, body, next };
+                self.steps[head] = Step::Loop { watched, min, max, greedy, body, next };
                 Step::EnterLoop(head)
             }
         };

@@ -3,11 +3,15 @@
 //! An automaton can remember a group that has few possible texts. Any other backreference is replaced by
 //! something that matches more or less than it, according to how many negations enclose it.
 
-use base::Map;
+use base::{CharSet, Map};
 
 use crate::pattern::Tree;
 use crate::program::Program;
-use crate::{Class, Node, NodeId, Pattern, Repeat};
+use crate::unicode::case;
+use crate::{Node, NodeId, Pattern, Repeat};
+
+/// A loop with more optional rounds than this is long.
+const LONG_LOOP: u32 = 16;
 
 /// A pattern without backreferences that has every way of matching of the original, in no useful order.
 pub struct Relaxed {
@@ -17,6 +21,8 @@ pub struct Relaxed {
     /// A group, and a new group in the place of a reference to it. If the new one takes part in a way of
     /// matching of the original, the two have the same text.
     pub copies: Vec<(usize, usize)>,
+    /// Whether such a text can hold a surrogate or an astral character.
+    pub copies_pairs: bool,
 }
 
 /// How a pattern changes when its backreferences are replaced.
@@ -30,12 +36,32 @@ enum StandIn {
 impl Pattern {
     pub fn relaxed(&self) -> Relaxed {
         let (pattern, copies) = self.with_stand_ins(StandIn::Wider);
-        Relaxed { pattern, copies, exact: self.with_stand_ins(StandIn::Same).0 }
+        let (reads, groups) = (pattern.pair_readers(), pattern.group_nodes());
+        let copies_pairs =
+            !self.flags().characters && copies.iter().any(|&(group, _)| reads[groups[group].index()]);
+        Relaxed { pattern, copies, copies_pairs, exact: self.with_stand_ins(StandIn::Same).0 }
     }
 
     /// A pattern without backreferences that matches only where this one does.
     pub fn restricted(&self) -> Self {
         self.with_stand_ins(StandIn::Narrower).0
+    }
+
+    /// This pattern without the upper bounds of its long loops. It has every way of matching that this one has, and
+    /// its automaton does not count. There must be no backreference.
+    pub fn unbounded(&self) -> Self {
+        let mut tree = self.tree.clone();
+        // What follows an atomic group depends on how far that goes.
+        if !self.nodes().iter().any(|node| matches!(node, Node::Atomic(_))) {
+            for (node, place) in tree.nodes.iter_mut().zip(self.places()) {
+                if let Node::Repeat(repeat) = node
+                    && !place.in_look
+                {
+                    repeat.max.take_if(|max| *max - repeat.min > LONG_LOOP);
+                }
+            }
+        }
+        Self { program: Program::compile(&tree, true), tree }
     }
 
     fn with_stand_ins(&self, stand_in: StandIn) -> (Self, Vec<(usize, usize)>) {
@@ -47,7 +73,7 @@ impl Pattern {
                 Node::Backreference(_)
                     if stand_in == if place.negative { StandIn::Wider } else { StandIn::Narrower } =>
                 {
-                    Node::Class(Class::default())
+                    Node::Class(CharSet::empty())
                 }
                 Node::Backreference(group) => {
                     let target = groups[group];
@@ -59,7 +85,8 @@ impl Pattern {
                     };
                     let sees_last_capture = !place.repeated && target.index() < index;
                     let in_look = place.in_look || places[target.index()].in_look;
-                    if sees_last_capture && !in_look && !self.flags().ignore_case {
+                    let is_stale = self.tree.needs_captures() && places[target.index()].skippable;
+                    if sees_last_capture && !in_look && !is_stale && !self.flags().ignore_case {
                         tree.groups += 1;
                         copies.push((group, tree.groups));
                         Node::Group(tree.groups, tree.add(reference))
@@ -78,10 +105,14 @@ impl Pattern {
     /// Adds to `tree` a node that matches in any context every text that `node` matches in some.
     fn bare(&self, node: NodeId, tree: &mut Tree) -> NodeId {
         let mut node = match self.node(node) {
-            Node::Group(_, body) => return self.bare(*body, tree),
+            Node::Group(_, body) | Node::Atomic(body) => return self.bare(*body, tree),
+            // Outside JavaScript a class may keep its case where a reference to it does not.
+            Node::Class(class) if self.flags().ignore_case && self.tree.needs_captures() => {
+                Node::Class(case::closure(class, self.tree.folding))
+            }
             Node::Assert(_) | Node::Look { .. } => Node::Concat(Vec::new()),
             Node::Backreference(_) => {
-                let body = tree.add(Node::Class(Class::default().complement()));
+                let body = tree.add(Node::Class(self.flags().alphabet()));
                 Node::Repeat(Repeat { body, min: 0, max: None, greedy: true, groups: 0..0 })
             }
             other => with_children(other, |child| self.bare(child, tree)),
@@ -99,17 +130,11 @@ fn with_children(node: &Node, mut new: impl FnMut(NodeId) -> NodeId) -> Node {
         Node::Concat(parts) | Node::Alternatives(parts) => {
             parts.iter_mut().for_each(|part| *part = new(*part))
         }
-        Node::Group(_, body) | Node::Look { body, .. } | Node::Repeat(Repeat { body, .. }) => {
-            *body = new(*body)
-        }
+        Node::Group(_, body)
+        | Node::Atomic(body)
+        | Node::Look { body, .. }
+        | Node::Repeat(Repeat { body, .. }) => *body = new(*body),
         Node::Class(_) | Node::Assert(_) | Node::Backreference(_) => {}
     }
     node
-}
-
-impl Tree {
-    fn add(&mut self, node: Node) -> NodeId {
-        self.nodes.push(node);
-        NodeId::new(self.nodes.len() - 1)
-    }
 }

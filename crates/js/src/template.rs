@@ -1,6 +1,6 @@
 //! The `$` forms of a replacement.
 
-use crate::Pattern;
+use crate::{Pattern, SyntaxError, dialect, utf16};
 
 /// One piece of a replacement.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -19,8 +19,21 @@ const DOLLAR: u32 = '$' as u32;
 const NAME_END: u32 = '>' as u32;
 
 impl Pattern {
-    /// Reads the `$` forms of `text`, which depend on the pattern's groups.
-    pub fn template(&self, mut text: &[u32]) -> Vec<Piece> {
+    /// Reads the forms of `text`, which depend on the pattern's groups. It has passed `check_template`.
+    pub fn template(&self, text: &[u32]) -> Vec<Piece> {
+        self.check_template(text).unwrap_or_default()
+    }
+
+    /// In JavaScript every text is a valid replacement.
+    pub fn check_template(&self, text: &[u32]) -> Result<Vec<Piece>, SyntaxError> {
+        if self.tree.needs_captures() {
+            dialect::template(&self.tree, text)
+        } else {
+            Ok(self.dollar_forms(text))
+        }
+    }
+
+    fn dollar_forms(&self, mut text: &[u32]) -> Vec<Piece> {
         let unclosed = text.iter().rev().take_while(|&&code| code != NAME_END).count();
         let mut pieces = Vec::new();
         while let [first, rest @ ..] = text {
@@ -46,7 +59,8 @@ impl Pattern {
             '\'' => Piece::After,
             '<' if closes && !self.tree.names.is_empty() => {
                 let end = text.iter().position(|&code| code == NAME_END)?;
-                return Some((self.tree.names.get(&text[1..end]).copied().map(Piece::Group), end + 1));
+                let name = utf16::to_code_points(&text[1..end]);
+                return Some((self.tree.names.get(&*name).copied().map(Piece::Group), end + 1));
             }
             _ => {
                 let tens = digit(0)?;

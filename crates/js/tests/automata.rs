@@ -4,10 +4,13 @@ mod common;
 
 use std::ops::Range;
 
-use base::{Budget, chars};
-use common::Generator;
+use base::{Budget, Dialect, chars};
+use common::engines::DIALECTS;
+use common::engines::random::Random;
+use common::{Generator, codes};
 use ropewalk_js::Pattern;
 use ropewalk_js::automaton::{Automaton, Event, Scan};
+use ropewalk_js::utf16::{Offsets, to_units};
 
 const PATTERNS: u64 = 600;
 /// Random patterns with larger automata are passed over.
@@ -29,19 +32,22 @@ fn runs(automaton: &Automaton, groups: usize, subject: &[u32]) -> Vec<Matches> {
         }
         matches
     };
+    let offsets = Offsets::new(subject);
     let mut live = vec![(0, Matches::new())];
     for (at, &char) in subject.iter().enumerate() {
-        let mut next = Vec::new();
+        let (at, mut next) = (offsets.offset(at), Vec::new());
         for (state, matches) in live {
             let edges = automaton.states[state].edges.iter().filter(|edge| edge.on.contains(char));
-            next.extend(edges.map(|edge| (edge.to, record(matches.clone(), &edge.events, at))));
+            next.extend(edges.map(|edge| {
+                (edge.to, record(record(matches.clone(), &edge.events, at), &edge.inside, at + 1))
+            }));
         }
         live = next;
     }
     let mut complete = Vec::new();
     for (state, matches) in live {
         complete.extend(
-            automaton.states[state].endings.iter().map(|end| record(matches.clone(), end, subject.len())),
+            automaton.states[state].endings.iter().map(|end| record(matches.clone(), end, offsets.end())),
         );
     }
     complete
@@ -53,11 +59,12 @@ fn for_patterns(backreferences: bool, check: impl Fn(&Pattern, &str, &[Vec<u32>]
         (1..32u32).map(|code| (0..code.ilog2()).map(|bit| 0x61 + (code >> bit & 1)).collect::<Vec<_>>());
     let mut checked = 0;
     for seed in 0.. {
-        let mut random = Generator { rng: fastrand::Rng::with_seed(seed), exotic: backreferences };
+        let mut random =
+            Generator { rng: fastrand::Rng::with_seed(seed), exotic: backreferences, astral: seed % 3 == 0 };
         let (source, flags) = (random.pattern(1 + seed as u32 % 2), random.flags());
-        let Ok(pattern) = Pattern::parse(&chars(&source), &chars(&flags)) else { continue };
+        let Ok(pattern) = Pattern::parse(&codes(&source), &codes(&flags)) else { continue };
         if pattern.has_backreference() == backreferences && !source.contains(r"\p") {
-            let subjects: Vec<_> = short.clone().chain((0..20).map(|_| chars(&random.subject(6)))).collect();
+            let subjects: Vec<_> = short.clone().chain((0..20).map(|_| random.subject(6))).collect();
             checked += u64::from(check(&pattern, &format!("/{source}/{flags}"), &subjects).is_some());
         }
         if checked == PATTERNS / if backreferences { 4 } else { 1 } {
@@ -86,6 +93,7 @@ fn check_exact(pattern: &Pattern, name: &str, subjects: &[Vec<u32>]) -> Option<(
     let (all, first) = (build(Scan::Matches(None), &groups)?, build(Scan::Matches(Some(1)), &groups)?);
     let (whole, anywhere) = (build(Scan::Whole, &[])?, build(Scan::Anywhere, &[])?);
     let separators = build(Scan::Separators(None), &[0])?;
+    let splits = pattern.dialect() == Dialect::JavaScript;
     for subject in subjects {
         let case = (name, subject);
         assert_eq!(
@@ -104,6 +112,9 @@ fn check_exact(pattern: &Pattern, name: &str, subjects: &[Vec<u32>]) -> Option<(
             "{case:?}"
         );
         assert_eq!(Ok(!runs(&anywhere, 0, subject).is_empty()), pattern.test(subject, budget), "{case:?}");
+        if !splits {
+            continue;
+        }
         let parts: Vec<_> = pattern.split(subject, budget).unwrap().into_iter().step_by(count + 1).collect();
         let mut between: Matches =
             parts.windows(2).map(|pair| vec![Some(pair[0].end..pair[1].start)]).collect();
@@ -124,6 +135,50 @@ fn backreferences_to_groups_of_few_texts_are_exact() {
 }
 
 #[test]
+fn the_other_dialects_have_exact_automata() {
+    let mut checked = 0;
+    for (seed, dialect) in (0..3 * PATTERNS).zip(DIALECTS.iter().flat_map(|&each| [each; 3]).cycle()) {
+        let mut random = Random::new(dialect, seed);
+        let request = random.request(1 + (seed / 2 % 2) as u32, 0);
+        let Ok(pattern) = Pattern::parse_in(dialect, &chars(&request.source), &chars(&request.flags)) else {
+            continue;
+        };
+        let subjects = Vec::from_iter((0..30).map(|_| chars(&random.subject(5))));
+        checked += u64::from(check_exact(&pattern, &format!("{dialect:?} {request:?}"), &subjects).is_some());
+    }
+    assert!(checked > PATTERNS, "only {checked} patterns have automata");
+}
+
+#[test]
+fn the_longest_match_is_the_longest_whole_one() {
+    let (budget, mut checked) = (&Budget::unlimited(), 0);
+    for seed in 0..PATTERNS {
+        let mut random = Generator { rng: fastrand::Rng::with_seed(seed), exotic: false, astral: false };
+        let source = codes(&random.pattern(1).replace("(?:", "(").replace('(', "(?:"));
+        let parse = |flags| Pattern::parse_in(Dialect::Ostrich, &source, &chars(flags));
+        let (Ok(plain), Ok(longest)) = (parse(""), parse("gl")) else { continue };
+        let automaton = longest.automaton(Scan::Matches(None), &[0], budget).unwrap();
+        for subject in (0..20).map(|_| random.subject(6)) {
+            let (mut expected, mut at) = (Matches::new(), 0);
+            while at < subject.len() {
+                let end = (at + 1..=subject.len())
+                    .rfind(|&end| plain.matches_whole(&subject[at..end], budget).unwrap());
+                expected.extend(end.map(|end| vec![Some(at..end)]));
+                at = end.unwrap_or(at + 1);
+            }
+            assert_eq!(
+                expected_matches(&longest, &[0], &subject, usize::MAX),
+                expected,
+                "{source:?} {subject:?}"
+            );
+            assert_eq!(runs(&automaton, 0, &subject), [expected], "{source:?} {subject:?}");
+        }
+        checked += 1;
+    }
+    assert!(checked > PATTERNS / 3);
+}
+
+#[test]
 fn approximations_enclose_the_pattern() {
     for_patterns(true, |pattern, name, subjects| {
         let (relaxed, restricted, budget) = (pattern.relaxed(), pattern.restricted(), &Budget::unlimited());
@@ -134,7 +189,8 @@ fn approximations_enclose_the_pattern() {
                 assert_eq!(restricted.test(subject, budget), Ok(false), "{name} {subject:?}");
                 continue;
             };
-            let text = |range: &Option<Range<usize>>| &subject[range.clone().unwrap_or(0..0)];
+            let units = to_units(subject);
+            let text = |range: &Option<Range<usize>>| &units[range.clone().unwrap_or(0..0)];
             let is_best = |run: &Matches| {
                 let copied = |&(group, copy): &(usize, usize)| {
                     run[0][copy].is_none() || text(&run[0][copy]) == text(&run[0][group])

@@ -1,6 +1,7 @@
 //! Errors, and patterns that are hard on a backtracking matcher.
 
 use base::{Budget, Stop, chars};
+use ropewalk_js::automaton::Scan;
 use ropewalk_js::{MAX_NESTING, Pattern, SyntaxError};
 
 fn parse(source: &str, flags: &str) -> Result<Pattern, SyntaxError> {
@@ -14,7 +15,11 @@ fn errors_point_into_the_pattern_or_the_flags() {
         ("😀**", "", "nothing to repeat at offset 2 of the pattern"),
         ("a[z-a]", "", "range out of order in a character class at offset 2 of the pattern"),
         (r"(?<a>.)\k<b>", "", "no group has this name at offset 7 of the pattern"),
-        (r"a\p{Dash}", "u", "unknown or unsupported Unicode property at offset 1 of the pattern"),
+        (r"a\p{Dashes}", "u", "unknown Unicode property at offset 1 of the pattern"),
+        (r"\p{RGI_Emoji}", "u", "a property of strings needs the v flag at offset 0 of the pattern"),
+        (r"a[^\q{bc}]", "v", "a negated class cannot hold strings at offset 1 of the pattern"),
+        ("[ab--b]", "v", "a class cannot mix operations without brackets at offset 3 of the pattern"),
+        ("a", "uv", "the flags u and v exclude each other at offset 1 of the flags"),
         ("a", "gig", "repeated flag at offset 2 of the flags"),
     ] {
         assert_eq!(parse(source, flags).unwrap_err().to_string(), message);
@@ -56,10 +61,52 @@ fn a_huge_count_stops_with_the_budget() {
 }
 
 #[test]
-fn without_the_u_flag_only_negated_classes_match_beyond_the_basic_plane() {
-    for (source, matches) in
-        [(".", true), ("[^a]", true), (r"\S", true), (r"[\0-\uffff]", false), ("😀", false)]
-    {
-        assert_eq!(parse(source, "").unwrap().matches_whole(&chars("😀"), &Budget::unlimited()), Ok(matches));
+fn an_astral_character_is_two_units_or_one_code_point() {
+    for (source, flags, matches) in [
+        (".", "", false),
+        ("..", "", true),
+        (r"[\0-\uffff]+", "", true),
+        ("😀", "", true),
+        (".", "u", true),
+        ("..", "u", false),
+    ] {
+        for subject in [&[0x1F600][..], &[0xD83D, 0xDE00]] {
+            assert_eq!(
+                parse(source, flags).unwrap().matches_whole(subject, &Budget::unlimited()),
+                Ok(matches)
+            );
+        }
     }
+}
+
+#[test]
+fn classes_and_properties_have_limits() {
+    assert_eq!(parse(&"[".repeat(100_000), "v").unwrap_err().offset, MAX_NESTING);
+    assert!(parse(&r"\p{L}".repeat(10_000), "u").unwrap_err().message.contains("ranges"));
+}
+
+#[test]
+fn where_node_strays_the_standard_decides() {
+    for (source, flags, subject, found) in [
+        (r"[\w--b]", "iv", "Ba", Some(1)),
+        (r"[a&&\q{A}]", "iv", "ba", Some(1)),
+        ("[^]{2}", "v", "a", None),
+        (r"\B", "u", "a😀a", None),
+    ] {
+        assert_eq!(
+            parse(source, flags).unwrap().search(&chars(subject), &Budget::unlimited()),
+            Ok(found),
+            "{source}"
+        );
+    }
+}
+
+#[test]
+fn an_automaton_is_paid_for_by_the_size_of_its_classes() {
+    let ticks = |source| {
+        let budget = Budget::unlimited();
+        parse(source, "u").unwrap().automaton(Scan::Whole, &[], &budget).unwrap();
+        budget.spent()
+    };
+    assert!(ticks(r"\p{L}{50}") > 50 * 600 + ticks("a{50}"));
 }

@@ -96,7 +96,7 @@ impl Languages {
         until: Option<&Int>,
         budget: &Budget,
     ) -> Result<LengthSet, Stop> {
-        if self.search(r, false, budget)?.is_none() {
+        if self.search(r, crate::witness::Method::Forwards, budget)?.is_none() {
             return Ok(LengthSet::default());
         }
         let (min, max) = self.length_bounds(r);

@@ -8,26 +8,28 @@
 
 mod automaton;
 mod boolean;
-mod char_set;
 mod derivative;
 mod jump;
 mod length_algebra;
 mod length_set;
 mod lengths;
 mod numerals;
+mod parse;
 mod paths;
 mod quotient;
 mod regex;
 mod sequence;
+mod simplify;
 mod spell;
 mod structure;
 mod system;
 pub mod transducer;
 mod turns;
+mod variety;
 mod window;
 mod witness;
 
-pub use char_set::CharSet;
+pub use base::CharSet;
 pub use derivative::Transitions;
 pub use length_set::{LengthSet, Progression};
 pub use numerals::{Numerals, Place};

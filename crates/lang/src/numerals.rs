@@ -2,6 +2,8 @@
 //!
 //! Invariant: state 0 is the start, and every edge leads to a state from which a word is accepted.
 
+use std::collections::VecDeque;
+
 use base::{Budget, Int, Map, Stop};
 
 use crate::{CharSet, Languages, Regex};
@@ -42,12 +44,12 @@ impl Countdown {
     }
 }
 
-impl Languages {
-    pub fn numerals(&mut self, r: Regex, budget: &Budget) -> Result<Numerals, Stop> {
+impl Numerals {
+    pub fn of(store: &mut Languages, r: Regex, budget: &Budget) -> Result<Self, Stop> {
         let (mut states, mut numbers, mut edges) = (vec![r], Map::from_iter([(r, 0)]), Vec::new());
         while let Some(&state) = states.get(edges.len()) {
             let mut out = Vec::new();
-            for (set, target) in self.transitions(state, budget)?.iter() {
+            for (set, target) in store.transitions(state, budget)?.iter() {
                 budget.charge(8)?;
                 let digits: Digits = (0..10).filter(|d| set.contains(ZERO + d)).map(|d| 1 << d).sum();
                 if digits != 0 {
@@ -60,20 +62,45 @@ impl Languages {
             }
             edges.push(out);
         }
-        Ok(Numerals { edges, accepting: states.iter().map(|&state| self.nullable(state)).collect() }
-            .trimmed())
+        Ok(Self { edges, accepting: states.iter().map(|&state| store.nullable(state)).collect() }.trimmed())
     }
 
     /// The words of digits whose value is `residue` modulo `modulus`. The empty word counts as 0.
-    pub fn residue_class(&mut self, residue: usize, modulus: usize) -> Regex {
+    pub fn residue_class(store: &mut Languages, residue: usize, modulus: usize) -> Regex {
         let edges = |from: usize| {
             (0..10).map(|d| (CharSet::single(ZERO + d as u32), (10 * from + d) % modulus)).collect()
         };
-        self.automaton((0..modulus).map(|state| (state == residue, edges(state))).collect(), 0)
+        store.automaton((0..modulus).map(|state| (state == residue, edges(state))).collect(), 0)
     }
-}
 
-impl Numerals {
+    /// The residue and the greatest modulus above 1 that the values of all words share, if there are several values.
+    ///
+    /// The values of the words that lead to a state lie in `first + step·Z`. Each change of a step is to a divisor.
+    pub fn common_residue(&self, budget: &Budget) -> Result<Option<(Int, Int)>, Stop> {
+        fn widen(class: &mut Option<(Int, Int)>, value: Int, step: &Int) -> bool {
+            let Some((first, known)) = class else { return class.replace((value, step.clone())).is_none() };
+            let wider = known.gcd(step).gcd(&(value - &*first));
+            std::mem::replace(known, wider) != *known
+        }
+        let (mut classes, mut pending, mut all) = (vec![None; self.edges.len()], VecDeque::from([0]), None);
+        classes[0] = Some((Int::ZERO, Int::ZERO));
+        while let Some(state) = pending.pop_front() {
+            let Some((first, step)) = classes[state].clone() else { continue };
+            if self.accepting[state] {
+                widen(&mut all, first.clone(), &step);
+            }
+            for &(digits, target) in &self.edges[state] {
+                for digit in (0..10).filter(|digit| digits >> digit & 1 != 0) {
+                    budget.charge(8 + first.bit_len())?;
+                    if widen(&mut classes[target], &first * 10 + digit, &(&step * 10)) {
+                        pending.push_back(target);
+                    }
+                }
+            }
+        }
+        Ok(all.filter(|class| class.1 > 1).map(|(first, step)| (first.rem_euclid(&step), step)))
+    }
+
     fn trimmed(mut self) -> Self {
         let mut sources = vec![Vec::new(); self.edges.len()];
         for (source, edges) in self.edges.iter().enumerate() {

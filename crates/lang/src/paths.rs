@@ -114,11 +114,12 @@ impl Layers {
             for &source in self.at(&left) {
                 let edges = store.known_transitions(source).unwrap_or_default();
                 budget.charge(1 + edges.len() / 4)?;
-                let ways = edges.iter().filter(|edge| edge.1 == state).map(|edge| (edge.0.best(), source));
-                best = ways.chain(best).min();
+                let ways =
+                    edges.iter().filter(|edge| edge.1 == state).map(|edge| (edge.0.best(), source, &edge.0));
+                best = ways.chain(best).min_by_key(|way| (way.0, way.1));
             }
-            let ((_, c), source) = best.expect("a state in a layer has a source in the one before");
-            chars.push(c);
+            let (_, source, set) = best.expect("a state in a layer has a source in the one before");
+            chars.push(store.character(set));
             state = source;
         }
         Ok(Rope::concat([reversed(&chars), suffix]))
@@ -184,7 +185,7 @@ impl Paths {
             Method::Walk(walk) => Ok(walk
                 .stack
                 .iter()
-                .map(|(edges, taken)| edges[taken - 1].0.best().1)
+                .map(|(edges, taken)| store.character(&edges[taken - 1].0))
                 .collect::<Vec<_>>()
                 .into()),
             Method::Layers(layers, taken) => {
@@ -232,7 +233,8 @@ impl Walk {
                 if left == 0 {
                     return Ok(Some(state));
                 }
-                self.stack.push((store.transitions(state, budget)?, 0));
+                let edges = store.transitions(state, budget)?;
+                self.stack.push((store.in_order(edges), 0));
             }
         }
     }

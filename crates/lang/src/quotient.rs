@@ -13,12 +13,20 @@ use crate::{Languages, Regex};
 const DEEPEST: usize = 200;
 /// Shorter texts are read character by character, whatever counters they meet.
 const SHORT_TEXT: i64 = 256;
+/// What the attempt to match a long word without counting may cost.
+const LINE_UP_TICKS: u64 = 100_000;
 
 impl Languages {
     pub fn matches(&mut self, r: Regex, word: &Rope, budget: &Budget) -> Result<bool, Stop> {
         let length = word.len();
         if !self.facts(r).admits(&length) {
             return Ok(false);
+        }
+        if length > SHORT_TEXT
+            && self.facts(r).counted
+            && budget.turn(LINE_UP_TICKS, || self.lines_up(r, word, budget))? == Some(true)
+        {
+            return Ok(true);
         }
         let r = if length > SHORT_TEXT { self.at_length(r, &length).0 } else { r };
         let end = if length > SHORT_TEXT && self.facts(r).counted {

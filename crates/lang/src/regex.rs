@@ -89,7 +89,7 @@ pub(crate) struct Entry {
     pub node: Node,
     pub facts: Facts,
     pub transitions: Option<Transitions>,
-    pub alphabet: OnceLock<Box<CharSet>>,
+    pub alphabet: OnceLock<Arc<CharSet>>,
 }
 
 /// Owns regular expressions and remembers what was computed about them.
@@ -101,6 +101,7 @@ pub struct Languages {
     pub(crate) reversals: Map<Regex, Regex>,
     pub(crate) witnesses: Map<Regex, Option<Rope>>,
     pub(crate) length_sets: Map<Regex, LengthSet>,
+    pub(crate) variety: crate::variety::Variety,
 }
 
 impl Default for Languages {
@@ -112,6 +113,7 @@ impl Default for Languages {
             reversals: Map::default(),
             witnesses: Map::default(),
             length_sets: Map::default(),
+            variety: Default::default(),
         };
         store.intern(Node::Chars(CharSet::empty()));
         store.intern(Node::EmptyWord);

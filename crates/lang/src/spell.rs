@@ -15,6 +15,14 @@ const DEEPEST: usize = 200;
 /// Flat parts up to this length are copied together rather than linked.
 const COPIED_PART: usize = 64;
 
+#[derive(Clone, Copy)]
+enum Method {
+    Structure,
+    Path,
+    /// A path meets each state of an empty language again at every depth, and this meets it once.
+    Emptiness,
+}
+
 /// Builds a rope from left to right.
 #[derive(Default)]
 pub(crate) struct RopeBuilder {
@@ -51,14 +59,14 @@ impl Languages {
         }
         let r = if self.facts(r).plain { r } else { self.at_length(r, length).0 };
         let structured = matches!(self.node(r), Node::Concat(..) | Node::Union(_) | Node::Loop(..));
-        take_turns(if structured { &[true, false] } else { &[false] }, budget, |by_structure| {
-            if !by_structure {
-                self.path_of_length(r, length, budget)
-            } else if self.lengths(r, budget)?.contains(length) {
+        let methods = [Method::Structure, Method::Path, Method::Emptiness];
+        take_turns(&methods[usize::from(!structured)..], budget, |method| match method {
+            Method::Structure if self.lengths(r, budget)?.contains(length) => {
                 self.spell(r, length.clone(), DEEPEST, budget).map(Some)
-            } else {
-                Ok(None)
             }
+            Method::Structure => Ok(None),
+            Method::Path => self.path_of_length(r, length, budget),
+            Method::Emptiness => self.witness(r, budget)?.map_or(Ok(None), |_| Err(Stop::Effort)),
         })
     }
 
@@ -78,7 +86,7 @@ impl Languages {
             let (first, rest, least) = match self.node(r).clone() {
                 _ if length.is_zero() => continue,
                 Node::Chars(set) => {
-                    word.chars.push(set.best().1);
+                    word.chars.push(self.character(&set));
                     continue;
                 }
                 Node::Concat(a, b) => (a, b, Int::ZERO),

@@ -52,7 +52,7 @@ impl Languages {
                 }
                 _ => sets.fold(everything, |common, set| common.intersect(set)),
             };
-            self.entries[top.index()].alphabet.get_or_init(|| Box::new(set));
+            self.entries[top.index()].alphabet.get_or_init(|| set.into());
         }
         known(r).cloned().unwrap_or_default()
     }
@@ -82,7 +82,7 @@ impl Languages {
                 Node::Inter(_) => self.inter(&operands),
                 Node::Complement(_) => self.complement(operands[0]),
                 Node::Loop(_, lo, hi) => self.repeat(operands[0], lo, hi),
-                Node::State(_) => self.reverse_automaton(top),
+                Node::State(_) => self.reverse_automaton(top, budget)?,
                 Node::Product(_) => unreachable!("products are only ever read forwards"),
             };
             self.reversals.insert(top, reversed);

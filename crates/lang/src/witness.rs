@@ -24,9 +24,11 @@ const MOST_RIVALS: usize = 64;
 const LEAP_TICKS: u64 = 5_000;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Method {
+pub(crate) enum Method {
     Forwards,
     Backwards,
+    /// Forwards, where progress in any member of an intersection counts, not only in the longest.
+    Diving,
     /// The least length, and then a word of it.
     Lengths,
     /// A superset without counters, which may be empty or have a lucky word.
@@ -136,16 +138,23 @@ impl Languages {
     }
 
     fn decide(&mut self, r: Regex, budget: &Budget) -> Result<Option<Rope>, Stop> {
-        let methods = [Method::Forwards, Method::Backwards, Method::Loosened, Method::Lengths];
-        take_turns(&methods[..if self.facts(r).counted { 4 } else { 2 }], budget, |method| match method {
-            Method::Forwards => self.search(r, false, budget),
+        let is_wide = matches!(self.node(r), Node::Inter(members) if members.iter().filter(|&&member| self.facts(member).min > 2).count() > 1);
+        let is_apt = |method: &Method| match method {
+            Method::Diving => is_wide,
+            Method::Loosened | Method::Lengths => self.facts(r).counted,
+            _ => true,
+        };
+        let methods =
+            [Method::Forwards, Method::Diving, Method::Backwards, Method::Loosened, Method::Lengths];
+        take_turns(&Vec::from_iter(methods.into_iter().filter(is_apt)), budget, |method| match method {
+            Method::Forwards | Method::Diving => self.search(r, method, budget),
             Method::Backwards => {
                 let reversed = self.reverse_within(r, budget)?;
-                self.search(reversed, true, budget)
+                self.search(reversed, method, budget)
             }
             Method::Loosened => {
                 let superset = self.loosened(r, budget)?;
-                match self.search(superset, false, budget)? {
+                match self.search(superset, method, budget)? {
                     Some(word) if !self.matches(r, &word, budget)? => Err(Stop::Effort),
                     answer => Ok(answer),
                 }
@@ -157,13 +166,14 @@ impl Languages {
         })
     }
 
-    /// A word of `start`, turned around if `mirrored`.
+    /// A word of `start`, which is turned around if the search goes backwards.
     pub(crate) fn search(
         &mut self,
         start: Regex,
-        mirrored: bool,
+        method: Method,
         budget: &Budget,
     ) -> Result<Option<Rope>, Stop> {
+        let mirrored = method == Method::Backwards;
         let mut visits = vec![Visit { state: start, parent: 0, read: Read::Nothing, depth: 0 }];
         let mut queue = BinaryHeap::from([Reverse((Int::ZERO, 0, 0))]);
         let mut met = Met::default();
@@ -181,7 +191,13 @@ impl Languages {
             }
             for (read, target) in moves {
                 if met.admit(self, target, budget)? {
-                    let estimate = &self.facts(target).min * GREED + depth;
+                    let estimate = match self.node(target) {
+                        Node::Inter(members) if method == Method::Diving => {
+                            members.iter().map(|&member| self.facts(member).min.clone()).sum::<Int>() * GREED
+                                + depth
+                        }
+                        _ => &self.facts(target).min * GREED + depth,
+                    };
                     queue.push(Reverse((estimate, -depth, visits.len())));
                     visits.push(Visit { state: target, parent: index, read, depth: depth + 1 });
                 }

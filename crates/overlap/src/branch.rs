@@ -43,8 +43,7 @@ pub(crate) fn choose(
 fn split_disequation(system: &System, at: usize, tables: &Tables) -> (Option<System>, Cases) {
     let mut rest = system.clone();
     let [left, right] = rest.disequations.remove(at).map(|word| tables.roots.length(&word));
-    let longer =
-        |a: &Sum, b: &Sum| vec![Step::Require(Constraint::at_least_zero(a.clone().minus(b).plus(-1)))];
+    let longer = |a: &Sum, b: &Sum| vec![Step::Require(Constraint::at_least_zero(a - b - 1))];
     (Some(rest), vec![longer(&left, &right), longer(&right, &left)])
 }
 
@@ -125,9 +124,8 @@ impl Split<'_> {
 
     /// `x·… = y·…`: the shorter is empty, or the longer starts with it.
     fn variables(&mut self, x: Unknown, y: Unknown) -> Result<(), Stop> {
-        let may_exceed = |(x, y): &(Unknown, Unknown)| {
-            self.bounds.allows(Sum::unknown(*x).minus(&Sum::unknown(*y)).plus(-1))
-        };
+        let may_exceed =
+            |(x, y): &(Unknown, Unknown)| self.bounds.allows(Sum::unknown(*x) - Sum::unknown(*y) - 1);
         let mut orders: Vec<_> = [(x, y), (y, x)].into_iter().filter(may_exceed).collect();
         // Either order covers equal lengths.
         if orders.is_empty() {
@@ -208,7 +206,7 @@ impl Split<'_> {
                 let copies = tables.fresh();
                 let mut steps = vec![Step::Assign(x, periodic_word(root, copies, rest, tables))];
                 if !is_periodic {
-                    let spare = total.clone().minus(&Sum::unknown(copies)).plus(-1);
+                    let spare = &total - Sum::unknown(copies) - 1;
                     steps.push(Step::Require(Constraint::at_least_zero(spare)));
                 }
                 steps
@@ -243,13 +241,13 @@ impl Split<'_> {
                 after.iter().copied(),
                 rest.iter().copied().take_while(|token| token.char().is_some()),
             )? {
-                let exact = Constraint::zero(total.clone().minus(&Sum::constant(count)));
+                let exact = Constraint::zero(&total - Sum::constant(count));
                 self.case(ENDING, |_| {
                     vec![Step::Require(exact), Step::Rewrite(at, [after.to_vec(), rest.to_vec()])]
                 })?;
             }
         }
-        let excess = total.minus(&Sum::constant(copies));
+        let excess = total - Sum::constant(copies);
         self.case(CONTINUING, |tables| surplus(at, root, excess, after, &right[copies * period..], tables))
     }
 
@@ -257,8 +255,8 @@ impl Split<'_> {
     fn like_powers(&mut self, at: usize, root: Root, left: &[Token], right: &[Token]) -> Result<(), Stop> {
         let [(ours, left), (theirs, right)] =
             [left, right].map(|word| word.split_at(self.tables.roots.run(word, root).powers));
-        let excess = exponents(ours).minus(&exponents(theirs));
-        let lack = excess.clone().negated().plus(-1);
+        let excess = exponents(ours) - exponents(theirs);
+        let lack = -&excess - 1;
         if self.bounds.allows(excess.clone()) {
             self.case(ENDING, |tables| surplus(at, root, excess, left, right, tables))?;
         }
@@ -310,7 +308,7 @@ fn surplus(
 ) -> Vec<Step> {
     let exponent = tables.fresh();
     vec![
-        Step::Require(Constraint::zero(excess.minus(&Sum::unknown(exponent)))),
+        Step::Require(Constraint::zero(excess - Sum::unknown(exponent))),
         Step::Rewrite(at, [[&[Token::Power(root, exponent)], longer].concat(), shorter.to_vec()]),
     ]
 }

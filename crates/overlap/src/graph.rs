@@ -164,7 +164,7 @@ impl Graph {
         };
         constraints.iter_mut().for_each(|row| row.sum = row.sum.renamed(&mut rename));
         for (variable, length) in &lengths {
-            constraints.push(Constraint::zero(Sum::unknown(*variable).minus(&length.renamed(&mut rename))));
+            constraints.push(Constraint::zero(Sum::unknown(*variable) - length.renamed(&mut rename)));
         }
         Ok(Case { fresh: fresh.len() as u32, constraints })
     }

@@ -7,6 +7,7 @@
 //!
 //! Every answer is about lengths. Once lengths are known, the characters follow by unification.
 
+mod bounded;
 mod branch;
 mod core;
 mod detect;

@@ -96,7 +96,7 @@ impl Lasso {
         let period = Int::from(self.members.len() - self.stem);
         let members = (0..self.members.len()).filter(|&number| self.members[number]);
         let constraint = |number: usize| {
-            let mut sum = Sum::unknown(unknown).minus(&Sum::constant(number));
+            let mut sum = Sum::unknown(unknown) - Sum::constant(number);
             if number >= self.stem {
                 sum.add_term(turns, -&period);
             }
@@ -181,7 +181,7 @@ impl Automata {
             let Some(variable) = group[0].variable() else { continue };
             let spare = match self.lengths(group, budget)?.map(Lasso::least) {
                 None | Some(Some(0)) => continue,
-                Some(Some(least)) => Sum::unknown(variable).minus(&Sum::constant(least)),
+                Some(Some(least)) => Sum::unknown(variable) - Sum::constant(least),
                 Some(None) => Sum::constant(-1),
             };
             rows.push(Constraint::at_least_zero(spare));

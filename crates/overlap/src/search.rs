@@ -5,11 +5,12 @@
 
 use base::{Budget, Map, Stop};
 
+use crate::bounded::Bounded;
 use crate::graph::Graph;
 use crate::integer::to_congruences;
 use crate::system::{Step, System, Tables};
 use crate::word::{Token, word_of};
-use crate::{Case, Fact, Problem, Symbol};
+use crate::{Case, Constraint, Fact, Problem, Sum, Symbol, Unknown};
 
 /// A constant of more bits than this takes too many steps to count down.
 const SMALL_BITS: usize = 4;
@@ -17,6 +18,10 @@ const SMALL_BITS: usize = 4;
 const MOST_CASES: usize = 16;
 /// Hints that ignore some facts often mislead, so the other views get this many ticks first.
 const HEAD_START: u64 = 10_000;
+/// The search for short solutions waits until each graph has had this many ticks. It then gets this many for each of
+/// theirs, as its steps are worth more where it is needed at all.
+const SHORT_DELAY: u64 = 20_000;
+const SHORT_WEIGHT: u64 = 2;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Answer {
@@ -58,6 +63,8 @@ pub struct Search {
     problem: Problem,
     tables: Tables,
     views: Vec<View>,
+    /// The searches for short solutions, which are made when they are first due.
+    short: Option<Vec<Bounded>>,
 }
 
 impl Search {
@@ -84,16 +91,17 @@ impl Search {
                 views.push(View { facts, aim, graph: None, spent, hints: 0 });
             }
         }
-        Self { tables: Tables::new(problem.variables), problem, views }
+        Self { tables: Tables::new(problem.variables), problem, views, short: None }
     }
 
     pub fn problem(&self) -> &Problem {
         &self.problem
     }
 
-    /// Gives up the guess, which only ever finds solutions.
+    /// Gives up the searches that only ever find solutions.
     pub(crate) fn without_guess(mut self) -> Self {
         self.views.retain(|view| view.aim != Aim::Guess);
+        self.short = Some(Vec::new());
         self
     }
 
@@ -105,8 +113,19 @@ impl Search {
                     return Ok(answer);
                 }
             }
+            // Once the equations have a solution, the other facts are what is hard.
+            if self
+                .views
+                .iter()
+                .any(|view| view.graph.as_ref().is_some_and(|graph| !graph.solved().is_empty()))
+            {
+                self.short = Some(Vec::new());
+            }
+            self.views.retain(|view| view.is_of_use(&self.problem));
+            if let Some(hint) = self.catch_up(budget)? {
+                return Ok(Answer::Hint(hint));
+            }
             let problem = &self.problem;
-            self.views.retain(|view| view.is_of_use(problem));
             let Some(view) = self.views.iter_mut().min_by_key(|view| view.spent) else {
                 return Ok(Answer::Exhausted);
             };
@@ -115,6 +134,32 @@ impl Search {
             view.spent = view.spent.saturating_add(budget.spent() - before);
             result?;
         }
+    }
+
+    /// Gives the searches for short solutions the ticks that are due to them. The first solution ends them.
+    fn catch_up(&mut self, budget: &Budget) -> Result<Option<Case>, Stop> {
+        let least = self.views.iter().map(|view| view.spent).min().unwrap_or(u64::MAX);
+        let Some(due) = least.checked_sub(SHORT_DELAY) else { return Ok(None) };
+        let short = self.short.get_or_insert_with(|| {
+            [false, true].map(|mirrored| Bounded::new(&self.problem, mirrored)).into()
+        });
+        while let Some(search) =
+            short.iter_mut().filter(|search| !search.is_finished()).min_by_key(|search| search.spent)
+            && search.spent / SHORT_WEIGHT < due
+        {
+            let before = budget.spent();
+            let step = search.step(budget);
+            search.spent += budget.spent() - before;
+            if let Some(lengths) = step? {
+                short.clear();
+                let fixed = |(variable, len): (u32, usize)| Constraint {
+                    sum: Sum::unknown(Unknown::natural(variable)) - len as i64,
+                    is_equality: true,
+                };
+                return Ok(Some(Case { fresh: 0, constraints: lengths.into_iter().map(fixed).collect() }));
+            }
+        }
+        Ok(None)
     }
 
     /// What view `at` has found and not yet told.

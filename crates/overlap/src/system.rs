@@ -84,7 +84,7 @@ impl System {
 
     /// The constraints, and that the sides of each equation are equally long.
     pub(crate) fn length_constraints(&self, roots: &Roots) -> Vec<Constraint> {
-        let sides = self.equations.iter().map(|[left, right]| roots.length(left).minus(&roots.length(right)));
+        let sides = self.equations.iter().map(|[left, right]| roots.length(left) - roots.length(right));
         sides.map(Constraint::zero).chain(self.constraints.iter().cloned()).collect()
     }
 
@@ -126,7 +126,7 @@ impl System {
                     );
                     out.push(power);
                 })?;
-                (exponent, Sum::unknown(exponent).plus(1))
+                (exponent, Sum::unknown(exponent) + 1)
             }
             Step::Require(constraint) => {
                 self.constraints.push(constraint.clone());

@@ -86,7 +86,7 @@ fn problem(rng: &mut Rng) -> Problem {
 }
 
 fn value(sum: &Sum, of: impl Fn(Unknown) -> i64) -> Int {
-    sum.terms().iter().map(|(unknown, coefficient)| coefficient * of(*unknown)).sum::<Int>() + &sum.constant
+    sum.summands.iter().map(|(unknown, coefficient)| coefficient * of(*unknown)).sum::<Int>() + &sum.constant
 }
 
 fn satisfies(constraint: &Constraint, of: impl Fn(Unknown) -> i64) -> bool {
@@ -140,7 +140,7 @@ fn tuples<T: Clone>(items: &[T], count: usize) -> Vec<Vec<T>> {
 /// Whether some small values of the fresh unknowns extend `known` to a solution of the case.
 fn admits(case: &Case, known: &mut Vec<i64>, fresh: u32) -> bool {
     let is_known =
-        |row: &&Constraint| row.sum.terms().iter().all(|term| (term.0.number() as usize) < known.len());
+        |row: &&Constraint| row.sum.summands.iter().all(|term| (term.0.number() as usize) < known.len());
     if !case.constraints.iter().filter(is_known).all(|row| satisfies(row, |u| known[u.number() as usize])) {
         return false;
     }

@@ -1,17 +1,18 @@
-//! Integers, strings, files, sorts, verdicts and errors between the two languages.
+//! Integers, strings, files, names, verdicts and errors between the two languages.
 
 use std::io;
 
-use pyo3::exceptions::PyValueError;
 use pyo3::import_exception;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyInt, PyString};
-use ropewalk::{Error, ErrorKind, Integer, Sort, Text, Verdict};
+use ropewalk::{Error, ErrorKind, Integer, Rational, Text, Verdict};
 
+import_exception!(ropewalk._errors, ArgumentError);
 import_exception!(ropewalk._errors, RopewalkError);
 import_exception!(ropewalk._errors, ScriptError);
 import_exception!(ropewalk._errors, StateError);
 import_exception!(ropewalk._errors, TermError);
+import_exception!(ropewalk._errors, TooLongError);
 
 /// With `surrogatepass`, this carries every Python string.
 const ENCODING: (&str, &str) = ("utf-32-le", "surrogatepass");
@@ -20,6 +21,7 @@ pub fn exception(error: Error) -> PyErr {
     match error.kind() {
         ErrorKind::Term => TermError::new_err(error.to_string()),
         ErrorKind::State => StateError::new_err(error.to_string()),
+        ErrorKind::TooLong => TooLongError::new_err(error.to_string()),
         _ => RopewalkError::new_err(error.to_string()),
     }
 }
@@ -47,6 +49,17 @@ pub fn python_int<'py>(py: Python<'py>, number: &Integer) -> PyResult<Bound<'py,
         Ok(small) => Ok(PyInt::new(py, small).into_any()),
         Err(_) => py.get_type::<PyInt>().call1((format!("{number:x}"), 16)),
     }
+}
+
+/// A numerator and a denominator.
+pub type Fraction<'py, T = PyInt> = (Bound<'py, T>, Bound<'py, T>);
+
+pub fn rational((above, below): &Fraction<'_>) -> PyResult<Rational> {
+    Rational::new(integer(above)?, integer(below)?).map_err(exception)
+}
+
+pub fn python_fraction<'py>(py: Python<'py>, number: &Rational) -> PyResult<Fraction<'py, PyAny>> {
+    Ok((python_int(py, &number.numerator())?, python_int(py, &number.denominator())?))
 }
 
 pub fn text(string: &Bound<'_, PyString>) -> PyResult<Text> {
@@ -84,27 +97,15 @@ impl io::Write for File<'_> {
     }
 }
 
-/// Python knows a sort as its SMT-LIB name and a width, which is 0 unless it is a bit-vector.
-pub fn sort((name, width): &(String, u32)) -> PyResult<Sort> {
-    Ok(match name.as_str() {
-        "Bool" => Sort::Bool,
-        "Int" => Sort::Int,
-        "String" => Sort::Str,
-        "RegLan" => Sort::Regex,
-        "BitVec" => Sort::BitVec(*width),
-        "Seq" => Sort::Seq,
-        _ => return Err(PyValueError::new_err(format!("unknown sort {name}"))),
-    })
-}
+/// The name of a symbol or of a sort.
+pub struct Name(pub String);
 
-pub fn python_sort(sort: Sort) -> PyResult<(&'static str, u32)> {
-    Ok(match sort {
-        Sort::Bool => ("Bool", 0),
-        Sort::Int => ("Int", 0),
-        Sort::Str => ("String", 0),
-        Sort::Regex => ("RegLan", 0),
-        Sort::BitVec(width) => ("BitVec", width),
-        Sort::Seq => ("Seq", 0),
-        _ => return Err(TermError::new_err(format!("the sort {sort} has no Python class"))),
-    })
+impl FromPyObject<'_, '_> for Name {
+    type Error = PyErr;
+
+    fn extract(name: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        name.extract()
+            .map(Self)
+            .map_err(|_| ArgumentError::new_err("a name must be a str without surrogates"))
+    }
 }

@@ -31,7 +31,7 @@ impl Limits {
     /// 0 is no limit.
     #[new]
     fn new(milliseconds: u64, effort: u64, megabytes: usize) -> Self {
-        let mut limits = ropewalk::Limits::new();
+        let mut limits = crate::threads::heeding_signals();
         if milliseconds > 0 {
             limits = limits.time(Duration::from_millis(milliseconds));
         }

@@ -1,6 +1,6 @@
 //! An SMT solver for strings, regular expressions, lengths and bit-vectors.
 //!
-//! Build formulas from [`Str`], [`Regex`], [`Int`], [`Bool`] and [`BitVec`], and give them to a [`Solver`]:
+//! Build formulas from [`Str`], [`Regex`], [`Int`], [`Real`], [`Bool`] and [`BitVec`], and give them to a [`Solver`]:
 //!
 //! ```
 //! use ropewalk::{Solver, Str, Verdict};
@@ -13,6 +13,8 @@
 //! # Ok::<(), ropewalk::Error>(())
 //! ```
 //!
+//! Datatypes, arrays, sets, sequences and declared sorts are built from [`Sort`] and [`Term`].
+//!
 //! Or run SMT-LIB text in a [`Session`]:
 //!
 //! ```
@@ -22,7 +24,7 @@
 //! # Ok::<(), ropewalk::ScriptError>(())
 //! ```
 //!
-//! There is no global state, every type is `Send`, and misuse gives an error, never a panic. The default
+//! Solvers share no state, every type is `Send`, and misuse gives an error, never a panic. The default
 //! feature `cli` builds the executable; a library needs none of it.
 
 #![warn(missing_docs)]
@@ -33,6 +35,7 @@ mod api;
 #[doc(hidden)]
 pub mod cli;
 mod context;
+mod evidence;
 mod script;
 mod session;
 

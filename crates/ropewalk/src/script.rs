@@ -64,7 +64,7 @@ impl Session {
     /// # Errors
     ///
     /// The first command that is refused. The others still run, and the session stays usable. Also if an
-    /// [`Interrupt`](crate::Interrupt) is raised, which skips the commands after the current one.
+    /// [`Interrupt`](crate::Interrupt) is raised, which stops the current command and skips the rest.
     ///
     /// ```
     /// let error = ropewalk::Session::new().run("(assert nowhere) (check-sat)").unwrap_err();
@@ -73,8 +73,14 @@ impl Session {
     /// ```
     pub fn run(&mut self, script: impl AsRef<[u8]>) -> Result<String, ScriptError> {
         let (mut replies, mut first) = (String::new(), None);
-        self.for_each_command(script.as_ref(), |_, event, text| {
-            replies += text;
+        self.for_each_command(script.as_ref(), |_, event, mut text| {
+            // A long reply is most often the last, and is then not copied.
+            if text.len() > replies.len() {
+                text.insert_str(0, &replies);
+                replies = text;
+            } else {
+                replies += &text;
+            }
             if let Event::Refused(error) = event {
                 first.get_or_insert(error);
             }
@@ -98,35 +104,35 @@ impl Session {
         self.for_each_command(script.as_ref(), |session, event, mut text| {
             match (event, session.context.answer()) {
                 (Event::Refused(first), _) => {
-                    return receive(Reply::Error(ScriptError { first, replies: text.into() }));
+                    return receive(Reply::Error(ScriptError { first, replies: text }));
                 }
                 (Event::Answered, Some(answer)) => {
                     receive(Reply::Verdict(Verdict::of(answer)));
                     // Under `:dump-models` a model follows.
-                    text = text.split_once('\n').map_or("", |(_, rest)| rest);
+                    text.drain(..text.find('\n').map_or(text.len(), |end| end + 1));
                 }
                 _ => {}
             }
             if !text.is_empty() {
-                receive(Reply::Text(text.into()));
+                receive(Reply::Text(text));
             }
         });
     }
 
-    fn for_each_command(&mut self, script: &[u8], mut visit: impl FnMut(&Self, Event, &str)) {
+    fn for_each_command(&mut self, script: &[u8], mut visit: impl FnMut(&Self, Event, String)) {
         let (mut source, mut reply) = (Source::of_bytes(script), Vec::new());
         // Writing to a vector cannot fail.
         while let Ok(event) = self.step(&mut source, &mut reply) {
             let is_last = matches!(event, Event::End);
-            visit(self, event, &String::from_utf8_lossy(&reply));
-            reply.clear();
-            if is_last {
+            let is_stopped = matches!(&event, Event::Refused(error) if error.stop == Some(Stop::Interrupted));
+            visit(self, event, String::from_utf8(std::mem::take(&mut reply)).expect("a reply is text"));
+            if is_last || is_stopped {
                 return;
             }
-            if self.context.is_interrupted() {
+            if self.context.settings.is_interrupted() {
                 let (message, position) = (Stop::Interrupted.to_string(), self.reader.position(&mut source));
-                let error = smtlib::Error { message, position, suggestion: None, lost_assertion: false };
-                return visit(self, Event::Refused(error.into()), "");
+                let error = smtlib::Error::new(message, position);
+                return visit(self, Event::Refused(error.into()), String::new());
             }
         }
     }

@@ -35,6 +35,33 @@ pub trait Theory {
 
     /// The value of `var` in the theory's candidate model.
     fn phase(&mut self, var: Var) -> Option<bool>;
+
+    /// Reports each learned clause, after the conflict and the explanations that it follows from.
+    fn learn(&mut self, _clause: &[Lit]) {}
+
+    /// Whether the caller has variables to add before the next decision.
+    fn wants_pause(&self) -> bool {
+        false
+    }
+}
+
+/// No theory.
+impl Theory for () {
+    fn assign(&mut self, _: Lit) {}
+
+    fn push_level(&mut self) {}
+
+    fn backtrack(&mut self, _: usize) {}
+
+    fn propagate(&mut self, _: &mut Vec<Lit>, _: &Budget) -> Result<Option<Vec<Lit>>, Stop> {
+        Ok(None)
+    }
+
+    fn explain(&mut self, _: Lit, _: &mut Vec<Lit>) {}
+
+    fn phase(&mut self, _: Var) -> Option<bool> {
+        None
+    }
 }
 
 /// How a search ended.
@@ -44,4 +71,6 @@ pub enum Outcome {
     Justified,
     /// These assumptions cannot hold together. With none, the clauses themselves cannot.
     Unsat(Vec<Lit>),
+    /// The theory asked for a pause. The next `solve` goes on from here.
+    Paused,
 }

@@ -158,6 +158,7 @@ impl Sat {
             match self.propagate(theory, budget)? {
                 Step::Conflict => self.resolve_conflict(theory),
                 Step::Progress => {}
+                Step::Fixpoint if theory.wants_pause() => return Ok(Outcome::Paused),
                 Step::Fixpoint if self.restart_or_collect(theory) => {}
                 Step::Fixpoint => {
                     if let Some(outcome) = self.decide(theory) {
@@ -252,6 +253,7 @@ impl Sat {
         let mut graph =
             Graph { trail: &self.trail, clauses: &mut self.clauses, theory, work: &mut self.work };
         let glue = self.analysis.learn(&mut self.scratch, level, &mut graph, &mut self.order);
+        theory.learn(&self.scratch);
         self.order.decay();
         self.schedule.record_conflict(glue);
         if let Some(latest) = (1..self.scratch.len()).max_by_key(|&at| self.trail.level_of(self.scratch[at]))

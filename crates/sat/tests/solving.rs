@@ -118,6 +118,7 @@ fn agrees_with_enumeration() {
                 _ => {}
             }
             match sat.solve(&mut theory, &assumptions, &Budget::unlimited()).unwrap() {
+                Outcome::Paused => unreachable!("this theory never pauses"),
                 Outcome::Justified => {
                     justified += 1;
                     assert!(sat.needed().iter().all(|&lit| sat.value(lit) == Some(true)));

@@ -8,6 +8,7 @@ use base::Int;
 use term::{Op, Sort, TermId, Terms};
 
 use crate::build::Kind::{Any, Str as S};
+use crate::build::spell::spell;
 use crate::build::{Built, Misuse, operators, spelled, sub, width};
 
 /// The width of `size_t` for a size that is an integer. It only bounds how many NULs a copy pads with.
@@ -41,6 +42,19 @@ operators! {
         memcpy(terms, &[args[0], text, args[2]])
     }),
     "c.memcpy" => spelled(&[S, S, Any], |terms, _, args| memcpy(terms, args)),
+    "c.memset" => spelled(&[S, S, Any], |terms, _, args| {
+        let ((count, most), char) = (size(terms, args)?, c_char(terms, args[1]));
+        let written = spell!(terms, (Substr (Repeat char {terms.int(most)}) 0 count));
+        Ok(overwrite(terms, args[0], &[written]))
+    }),
+    "c.strlcpy" => spelled(&[S, S, Any], |terms, _, args| {
+        let ((room, _), text) = (size(terms, args)?, c_str(terms, args[1]));
+        Ok(write_bounded(terms, args[0], TermId::EMPTY, text, room))
+    }),
+    "c.strlcat" => spelled(&[S, S, Any], |terms, _, args| {
+        let ((room, _), kept, text) = (size(terms, args)?, c_str(terms, args[0]), c_str(terms, args[1]));
+        Ok(write_bounded(terms, args[0], kept, text, room))
+    }),
     "c.overflows" => spelled(&[S, S], |terms, _, args| {
         let sizes = [args[0], args[1]].map(|buffer| terms.app(Op::Len, &[buffer]));
         Ok(terms.app(Op::Lt, &sizes))
@@ -54,7 +68,19 @@ operators! {
         let (left, right) = (bounded_str(terms, args, 0)?, bounded_str(terms, args, 1)?);
         Ok(sign_of_order(terms, left, right))
     }),
+    "c.strcasecmp" => spelled(&[S, S], |terms, _, args| {
+        let [left, right] = [0, 1].map(|index| spell!(terms, (ToLower {c_str(terms, args[index])})));
+        Ok(sign_of_order(terms, left, right))
+    }),
+    "c.memcmp" => spelled(&[S, S, Any], |terms, _, args| {
+        let (left, right) = (bytes(terms, args, 0)?, bytes(terms, args, 1)?);
+        Ok(sign_of_order(terms, left, right))
+    }),
 
+    "c.memchr" => spelled(&[S, S, Any], |terms, _, args| {
+        let (memory, char) = (bytes(terms, args, 0)?, c_char(terms, args[1]));
+        Ok(first_index(terms, memory, char))
+    }),
     "c.strchr" => spelled(&[S, S], |terms, _, args| Ok(find_char(terms, args, first_index))),
     "c.strrchr" => spelled(&[S, S], |terms, _, args| Ok(find_char(terms, args, last_index))),
     "c.strstr" => spelled(&[S, S], |terms, _, args| {
@@ -80,7 +106,7 @@ fn last_index(terms: &mut Terms, text: TermId, pattern: TermId) -> TermId {
 }
 
 /// `buffer` up to its first NUL, or all of it.
-fn c_str(terms: &mut Terms, buffer: TermId) -> TermId {
+pub(crate) fn c_str(terms: &mut Terms, buffer: TermId) -> TermId {
     let nul = nul(terms);
     let first_nul = first_index(terms, buffer, nul);
     let unterminated = terms.app(Op::Lt, &[first_nul, TermId::ZERO]);
@@ -90,7 +116,7 @@ fn c_str(terms: &mut Terms, buffer: TermId) -> TermId {
 }
 
 /// The last argument as an integer, and a number that it does not exceed as a `size_t`.
-fn size(terms: &mut Terms, args: &[TermId]) -> Result<(TermId, Int), Misuse> {
+pub(crate) fn size(terms: &mut Terms, args: &[TermId]) -> Result<(TermId, Int), Misuse> {
     let last = args.len() - 1;
     let (count, bits) = match terms.sort(args[last]) {
         Sort::Int => (args[last], SIZE_BITS),
@@ -124,13 +150,41 @@ fn overwrite(terms: &mut Terms, buffer: TermId, parts: &[TermId]) -> TermId {
     terms.app(Op::Concat, &[written, rest])
 }
 
+/// The first character of `text`, or NUL.
+pub(crate) fn c_char(terms: &mut Terms, text: TermId) -> TermId {
+    spell!(terms, (At (Concat text {nul(terms)}) 0))
+}
+
+/// Writes `kept`, as much of `text` as fits and a NUL within `room` characters, if that is more than `kept` takes.
+pub(crate) fn write_bounded(
+    terms: &mut Terms,
+    buffer: TermId,
+    kept: TermId,
+    text: TermId,
+    room: TermId,
+) -> TermId {
+    let left = spell!(terms, (Add room (Neg (Len kept)) (Neg 1)));
+    let parts = [kept, prefix(terms, text, left), nul(terms)];
+    spell!(terms, (Ite (Lt left 0) buffer {overwrite(terms, buffer, &parts)}))
+}
+
 /// Writes exactly `args[2]` characters: those of `args[1]`, and then NULs.
 fn memcpy(terms: &mut Terms, args: &[TermId]) -> Built {
-    let (count, most) = size(terms, args)?;
-    let (nul, most, available) = (nul(terms), terms.int(most), terms.app(Op::Len, &[args[1]]));
-    let (nuls, missing) = (terms.app(Op::Repeat, &[nul, most]), sub(terms, count, available));
-    let parts = [prefix(terms, args[1], count), prefix(terms, nuls, missing)];
+    let parts = padded(terms, args, 1)?;
     Ok(overwrite(terms, args[0], &parts))
+}
+
+/// The buffer `args[index]`, cut or padded to the size that the last argument gives.
+fn bytes(terms: &mut Terms, args: &[TermId], index: usize) -> Built {
+    padded(terms, args, index).map(|parts| terms.app(Op::Concat, &parts))
+}
+
+/// The same in two parts: its own characters, and the NULs.
+fn padded(terms: &mut Terms, args: &[TermId], index: usize) -> Result<[TermId; 2], Misuse> {
+    let (count, most) = size(terms, args)?;
+    let (nul, most, available) = (nul(terms), terms.int(most), terms.app(Op::Len, &[args[index]]));
+    let (nuls, missing) = (terms.app(Op::Repeat, &[nul, most]), sub(terms, count, available));
+    Ok([prefix(terms, args[index], count), prefix(terms, nuls, missing)])
 }
 
 /// -1, 0 or 1.

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use base::Stop;
+
 /// The most characters of the input that a message repeats.
 const LONGEST_QUOTE: usize = 60;
 
@@ -26,6 +28,15 @@ pub struct Error {
     pub suggestion: Option<String>,
     /// The text may have been meant as an assertion, so `sat` no longer answers the script's question.
     pub lost_assertion: bool,
+    /// The limit that was reached, if the command was refused for that.
+    pub stop: Option<Stop>,
+}
+
+impl Error {
+    /// The error of a command that asserts nothing.
+    pub fn new(message: String, position: Position) -> Self {
+        Self { message, position, suggestion: None, lost_assertion: false, stop: None }
+    }
 }
 
 impl fmt::Display for Error {
@@ -44,11 +55,17 @@ pub(crate) struct Fault {
     pub offset: usize,
     pub message: String,
     pub suggestion: Option<String>,
+    pub stop: Option<Stop>,
 }
 
 #[cold]
 pub(crate) fn fault(offset: usize, message: impl Into<String>) -> Box<Fault> {
-    Box::new(Fault { offset, message: message.into(), suggestion: None })
+    Box::new(Fault { offset, message: message.into(), suggestion: None, stop: None })
+}
+
+#[cold]
+pub(crate) fn stopped(offset: usize, stop: Stop) -> Box<Fault> {
+    Box::new(Fault { stop: Some(stop), ..*fault(offset, format!("cannot read this command: {stop}")) })
 }
 
 pub(crate) fn lossy(bytes: &[u8]) -> Cow<'_, str> {

@@ -143,6 +143,11 @@ impl<'a> Lexer<'a> {
         &self.text[token.start + margin..token.end - margin]
     }
 
+    #[inline]
+    pub fn text_from(&self, offset: usize) -> &'a [u8] {
+        &self.text[offset..]
+    }
+
     pub fn peek(&self) -> Result<Token> {
         self.clone().token()
     }
@@ -181,7 +186,12 @@ impl<'a> Lexer<'a> {
     pub fn symbol(&mut self) -> Result<Token> {
         let token = self.token()?;
         match (token.kind, self.spelling(token)) {
-            (Kind::Quoted, _) => Ok(token),
+            (Kind::Quoted, name) => str::from_utf8(name).map(|_| token).map_err(|error| {
+                fault(
+                    token.start + error.valid_up_to(),
+                    "this symbol is not valid UTF-8; save the file as UTF-8",
+                )
+            }),
             (Kind::Word, [first, ..]) if !matches!(first, b'0'..=b'9' | b'#' | b':') => Ok(token),
             _ => Err(self.unexpected(token, "a symbol")),
         }

@@ -42,7 +42,7 @@ pub(crate) fn has_c_escape(text: &[u8]) -> bool {
 }
 
 /// The first character, and the bytes that it takes.
-fn first_char(text: &[u8], escapes: Escapes) -> Result<(u32, usize), &'static str> {
+pub(crate) fn first_char(text: &[u8], escapes: Escapes) -> Result<(u32, usize), &'static str> {
     Ok(match text {
         [b'"', ..] => (b'"'.into(), 2),
         [b'\\', b'"', ..] if escapes == Escapes::CAndQuote => (b'"'.into(), 2),

@@ -45,6 +45,14 @@ impl<T> Names<T> {
         self.index.find(hash(name), same).map(|&at| &self.bindings[at as usize].meaning)
     }
 
+    /// Every meaning of `name`, the newest first.
+    pub fn all(&self, name: &[u8]) -> impl Iterator<Item = &T> + use<'_, T> {
+        let same = |&at: &u32| self.spellings[self.bindings[at as usize].name.clone()] == *name;
+        let newest = if self.bindings.is_empty() { None } else { self.index.find(hash(name), same).copied() };
+        let places = std::iter::successors(newest, |&at| self.bindings[at as usize].hides);
+        places.map(|at| &self.bindings[at as usize].meaning)
+    }
+
     /// Returns the place in the stack of the binding that this one hides.
     pub fn bind(&mut self, name: &[u8], meaning: T) -> Option<usize> {
         let Self { spellings, bindings, index } = self;
@@ -60,6 +68,11 @@ impl<T> Names<T> {
         bindings.push(Binding { name: spellings.len()..spellings.len() + name.len(), hash, hides, meaning });
         spellings.extend_from_slice(name);
         hides.map(|at| at as usize)
+    }
+
+    /// The meaning at a place in the stack.
+    pub fn at(&self, place: usize) -> &T {
+        &self.bindings[place].meaning
     }
 
     pub fn len(&self) -> usize {

@@ -5,7 +5,7 @@
 #[path = "../../js/tests/common/mod.rs"]
 mod common;
 
-use base::{Budget, chars};
+use base::Budget;
 use common::Generator;
 use common::node::{Request, ask_node};
 use eval::Evaluator;
@@ -26,8 +26,12 @@ const OPERATIONS: [Js; 7] = [
 ];
 
 fn apply(terms: &mut Terms, operation: Js, request: &Request, subject: TermId) -> TermId {
-    let pattern = Pattern { source: chars(&request.source).into(), flags: chars(&request.flags).into() };
-    let args = [subject, terms.string(chars(&request.template)), terms.int(request.count)];
+    let pattern = Pattern {
+        source: request.source[..].into(),
+        flags: request.flags[..].into(),
+        dialect: base::Dialect::JavaScript,
+    };
+    let args = [subject, terms.string(&request.template[..]), terms.int(request.count)];
     let arity = match operation {
         Js::Replace { .. } => 2,
         Js::ReplaceN { .. } => 3,
@@ -43,6 +47,7 @@ fn same_result(terms: &mut Terms, unknown: TermId, known: TermId) -> Vec<TermId>
     else {
         return vec![terms.app(Op::Eq, &[unknown, known])];
     };
+    let items: Vec<_> = items.items().collect();
     let mut pairs = vec![[unknown, known].map(|sequence| terms.app(Op::SeqLen, &[sequence]))];
     for index in 0..items.len() {
         let index = terms.int(index);
@@ -52,19 +57,23 @@ fn same_result(terms: &mut Terms, unknown: TermId, known: TermId) -> Vec<TermId>
 }
 
 /// A subject that gives the same result as the request's, unless the solver gives up.
-fn invert(operation: Js, request: &Request) -> Option<String> {
+fn invert(operation: Js, request: &Request) -> Option<Vec<u32>> {
     let (mut terms, mut solver) = (Terms::default(), Solver::default());
-    let subjects = [terms.constant("x", Sort::String), terms.string(chars(&request.subject))];
+    let subjects = [terms.constant("x", Sort::String), terms.string(&request.subject[..])];
     let [unknown, known] = subjects.map(|subject| apply(&mut terms, operation, request, subject));
     same_result(&mut terms, unknown, known).into_iter().for_each(|formula| solver.assert(formula));
-    // Beyond the basic plane, Node counts differently.
-    let basic = terms.intern_pattern(Pattern { source: chars(r"^[\0-\ud7ff]*$").into(), flags: [].into() });
-    solver.assert(terms.app(Op::Js(Js::Test, basic), &subjects[..1]));
+    // The model must hold an astral character if the subject does, so that they are replayed too.
+    if js::utf16::has_astral(&request.subject) {
+        let ends = [0x10000, base::MAX_CHAR].map(|code| terms.string([code]));
+        let (all, astral) = (terms.app(Op::ReAll, &[]), terms.app(Op::ReRange, &ends));
+        let language = terms.app(Op::ReConcat, &[all, astral, all]);
+        solver.assert(terms.app(Op::InRe, &[subjects[0], language]));
+    }
     let model = match solver.check(&terms, &[], &Budget::of_ticks(TICKS)) {
         Verdict::Sat(model) => model,
         Verdict::Unsat(_) => panic!("{operation:?} was refuted for {request:?}"),
         Verdict::Unknown(reason) => {
-            assert!(!reason.starts_with("model check failed"), "{operation:?} for {request:?}: {reason}");
+            assert!(!reason.is_bug(), "{operation:?} for {request:?}: {reason}");
             println!("{operation:?} for {request:?}: {reason}");
             return None;
         }
@@ -73,7 +82,7 @@ fn invert(operation: Js, request: &Request) -> Option<String> {
     else {
         panic!("the subject has no value");
     };
-    subject.to_vec(usize::MAX)?.into_iter().map(char::from_u32).collect()
+    subject.to_vec(usize::MAX)
 }
 
 #[test]
@@ -82,9 +91,10 @@ fn models_have_the_wanted_result_in_node() {
         std::env::var("ROPEWALK_NODE_MODELS").map_or(DEFAULT_QUERIES, |count| count.parse().unwrap());
     let (mut requests, mut columns, mut unsolved) = (Vec::new(), Vec::new(), 0);
     for seed in 0..queries {
-        let mut random = Generator { rng: fastrand::Rng::with_seed(seed), exotic: seed % 4 == 0 };
+        let mut random =
+            Generator { rng: fastrand::Rng::with_seed(seed), exotic: seed % 4 == 0, astral: seed % 3 == 0 };
         let (request, column) = (random.request(1, 5), seed as usize % OPERATIONS.len());
-        if js::Pattern::parse(&chars(&request.source), &chars(&request.flags)).is_err() {
+        if js::Pattern::parse(&request.source, &request.flags).is_err() {
             continue;
         }
         match invert(OPERATIONS[column], &request) {
@@ -95,7 +105,13 @@ fn models_have_the_wanted_result_in_node() {
             None => unsolved += 1,
         }
     }
-    println!("{} models, {unsolved} unsolved", columns.len());
+    let wide =
+        requests.iter().step_by(2).filter(|model| model.subject.iter().any(|&code| code >= 0xD800)).count();
+    println!(
+        "{} models, {wide} of them with surrogates or astral characters, {unsolved} unsolved",
+        columns.len()
+    );
+    assert!(20 * wide > columns.len());
     assert!(20 * unsolved < queries);
     let Some(answers) = ask_node(&requests) else { return };
     let answers: Vec<Vec<&str>> = answers.lines().map(|line| line.split('\t').collect()).collect();

@@ -3,13 +3,14 @@
 //! Invariants: equal structure means equal id, so distinct literals have distinct values, and a term's
 //! arguments have smaller ids than it has. The store trusts its callers to build well-sorted terms.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::{BuildHasher, Hash, Hasher};
 
-use base::{Int, Word};
+use base::{Int, Ratio, Word};
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHasher};
 
-use crate::{Op, Sort, SortId};
+use crate::variables::FreeVariables;
+use crate::{Op, Sort};
 
 base::id!(pub TermId);
 base::id!(pub SymbolId);
@@ -25,11 +26,12 @@ pub struct Symbol {
     pub sort: Sort,
 }
 
-/// The text of a valid ECMAScript pattern and its flags.
+/// The text of a valid pattern and its flags.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Pattern {
     pub source: Word,
     pub flags: Word,
+    pub dialect: base::Dialect,
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +44,7 @@ struct Node {
 }
 
 /// Values in order of first use, each stored once.
+#[derive(Clone)]
 struct Pool<T> {
     items: Vec<T>,
     index: HashTable<u32>,
@@ -54,13 +57,13 @@ impl<T: Hash + Eq> Pool<T> {
 
     fn intern(&mut self, item: T) -> usize {
         let Self { items, index } = self;
-        let rehash = |&at: &u32| FxBuildHasher.hash_one(&items[at as usize]);
-        let entry = index.entry(FxBuildHasher.hash_one(&item), |&at| items[at as usize] == item, rehash);
-        let at = *entry.or_insert(items.len() as u32).get() as usize;
-        if at == items.len() {
-            items.push(item);
+        let hash = FxBuildHasher.hash_one(&item);
+        if let Some(&at) = index.find(hash, |&at| items[at as usize] == item) {
+            return at as usize;
         }
-        at
+        index.insert_unique(hash, items.len() as u32, |&at| FxBuildHasher.hash_one(&items[at as usize]));
+        items.push(item);
+        items.len() - 1
     }
 
     fn truncate(&mut self, len: usize) {
@@ -87,34 +90,41 @@ pub struct Mark {
     pub terms: usize,
     pub symbols: usize,
     args: usize,
-    sorts: usize,
+
     ints: usize,
     words: usize,
     patterns: usize,
 }
 
+#[derive(Clone)]
 pub struct Terms {
+    /// Whether there has been an `Op::Recode`.
+    pub has_recodings: bool,
     nodes: Vec<Node>,
     args: Vec<TermId>,
     index: HashTable<u32>,
     symbols: Vec<Symbol>,
-    sorts: Vec<Box<str>>,
+    /// Whether a term that is a sequence has the sort `String` here, unless JavaScript makes it.
+    pub writes_codes: bool,
     ints: Pool<Int>,
     words: Pool<Word>,
     patterns: Pool<Pattern>,
+    pub(crate) free: FreeVariables,
 }
 
 impl Default for Terms {
     fn default() -> Self {
         let mut terms = Self {
+            has_recodings: false,
             nodes: Vec::new(),
             args: Vec::new(),
             index: HashTable::new(),
             symbols: Vec::new(),
-            sorts: Vec::new(),
+            writes_codes: false,
             ints: Pool::new(),
             words: Pool::new(),
             patterns: Pool::new(),
+            free: FreeVariables::default(),
         };
         terms.app(Op::Bool(false), &[]);
         terms.app(Op::Bool(true), &[]);
@@ -139,27 +149,51 @@ impl TermId {
 impl Terms {
     /// Applies any operator but a witness, exactly as given.
     pub fn app(&mut self, op: Op, args: &[TermId]) -> TermId {
-        let sort = match op {
-            Op::Symbol(symbol) => self.symbol(symbol).sort,
-            _ => op.sort(|index| self.sort(args[index])).expect("a witness is built with its sort"),
+        let sort = match self.sort_by_operator(op, args).expect("a witness is built with its sort") {
+            Sort::Seq(_) if self.writes_codes && !matches!(op, Op::Js(..) | Op::Ite) => Sort::String,
+            sort => sort,
         };
         self.app_of_sort(op, args, sort)
     }
 
+    /// The sort that `op` gives, also where this store writes a sequence as codes. A witness has none.
+    #[inline]
+    pub fn sort_by_operator(&self, op: Op, args: &[TermId]) -> Option<Sort> {
+        match op {
+            Op::Symbol(symbol) | Op::Variable(symbol) => Some(self.symbol(symbol).sort),
+            _ => op.sort(args.len(), |index| self.sort(args[index])),
+        }
+    }
+
     pub fn app_of_sort(&mut self, op: Op, args: &[TermId], sort: Sort) -> TermId {
-        let hash = FxBuildHasher.hash_one((op, args)) as u32;
-        let Self { nodes, args: arena, index, .. } = self;
+        let mut hasher = FxHasher::default();
+        op.hash(&mut hasher);
+        args.iter().for_each(|arg| hasher.write_u32(arg.0));
+        let hash = hasher.finish() as u32;
         let same = |&at: &u32| {
-            let node = &nodes[at as usize];
-            node.op == op
-                && node.sort == sort
-                && arena[node.first_arg as usize..][..node.arity as usize] == *args
+            let node = &self.nodes[at as usize];
+            node.op == op && node.sort == sort && self.args(TermId(at)).iter().eq(args)
         };
-        let entry = index.entry(spread(hash), same, |&at| spread(nodes[at as usize].hash));
-        let at = *entry.or_insert(nodes.len() as u32).get();
-        if at as usize == nodes.len() {
-            nodes.push(Node { op, sort, first_arg: arena.len() as u32, arity: args.len() as u32, hash });
-            arena.extend_from_slice(args);
+        match self.index.find(spread(hash), same) {
+            Some(&at) => TermId(at),
+            None => self.add(
+                Node { op, sort, first_arg: self.args.len() as u32, arity: args.len() as u32, hash },
+                args,
+            ),
+        }
+    }
+
+    /// Most terms that are asked for exist, so making one is kept out of that path.
+    #[inline(never)]
+    fn add(&mut self, node: Node, args: &[TermId]) -> TermId {
+        let Self { nodes, args: arena, index, .. } = self;
+        let at = nodes.len() as u32;
+        index.insert_unique(spread(node.hash), at, |&at| spread(nodes[at as usize].hash));
+        nodes.push(node);
+        arena.extend_from_slice(args);
+        self.has_recodings |= matches!(node.op, Op::Recode(_));
+        if self.has_variables() || node.op == Op::Recursive {
+            self.note_variables(TermId(at));
         }
         TermId(at)
     }
@@ -167,6 +201,12 @@ impl Terms {
     pub fn int(&mut self, value: impl Into<Int>) -> TermId {
         let id = IntId::new(self.ints.intern(value.into()));
         self.app(Op::Int(id), &[])
+    }
+
+    pub fn real(&mut self, value: &Ratio) -> TermId {
+        let [numerator, denominator] =
+            [value.numerator(), value.denominator()].map(|part| IntId::new(self.ints.intern(part.clone())));
+        self.app(Op::Real(numerator, denominator), &[])
     }
 
     pub fn string(&mut self, chars: impl Into<Word>) -> TermId {
@@ -196,9 +236,17 @@ impl Terms {
         self.app(Op::Symbol(symbol), &[])
     }
 
-    pub fn declare_sort(&mut self, name: &str) -> SortId {
-        self.sorts.push(name.into());
-        SortId::new(self.sorts.len() - 1)
+    /// A new variable for a binder, whatever its name.
+    pub fn variable(&mut self, name: &str, sort: Sort) -> TermId {
+        let symbol = self.declare(name, &[], sort);
+        self.variable_of(symbol)
+    }
+
+    /// The variable for a symbol without parameters, which must not also serve as a constant.
+    pub fn variable_of(&mut self, symbol: SymbolId) -> TermId {
+        let variable = self.app(Op::Variable(symbol), &[]);
+        self.free.insert(variable, [variable].into());
+        variable
     }
 
     #[inline]
@@ -227,6 +275,16 @@ impl Terms {
         if let Op::Str(id) = self.op(term) { Some(self.word(id)) } else { None }
     }
 
+    pub fn as_real(&self, term: TermId) -> Option<Ratio> {
+        self.ratio(self.op(term))
+    }
+
+    /// The value of a real literal.
+    pub fn ratio(&self, op: Op) -> Option<Ratio> {
+        let Op::Real(numerator, denominator) = op else { return None };
+        Some(Ratio::new(self.numeral(numerator).clone(), self.numeral(denominator).clone()))
+    }
+
     pub fn as_bit_vector(&self, term: TermId) -> Option<&Int> {
         if let Op::Bv(id, _) = self.op(term) { Some(self.numeral(id)) } else { None }
     }
@@ -243,12 +301,12 @@ impl Terms {
         &self.patterns.items[id.index()]
     }
 
-    pub fn symbol(&self, id: SymbolId) -> &Symbol {
-        &self.symbols[id.index()]
+    pub fn has_patterns(&self) -> bool {
+        !self.patterns.items.is_empty()
     }
 
-    pub fn sort_name(&self, id: SortId) -> &str {
-        &self.sorts[id.index()]
+    pub fn symbol(&self, id: SymbolId) -> &Symbol {
+        &self.symbols[id.index()]
     }
 
     /// The number of terms. Every id is below it.
@@ -261,7 +319,7 @@ impl Terms {
             terms: self.nodes.len(),
             symbols: self.symbols.len(),
             args: self.args.len(),
-            sorts: self.sorts.len(),
+
             ints: self.ints.items.len(),
             words: self.words.items.len(),
             patterns: self.patterns.items.len(),
@@ -272,13 +330,23 @@ impl Terms {
     pub fn truncate(&mut self, mark: Mark) {
         for (node, at) in self.nodes.drain(mark.terms..).zip(mark.terms as u32..) {
             forget(&mut self.index, spread(node.hash), at);
+            if !self.free.is_empty() {
+                self.free.remove(&TermId(at));
+            }
         }
         self.args.truncate(mark.args);
         self.symbols.truncate(mark.symbols);
-        self.sorts.truncate(mark.sorts);
+
         self.ints.truncate(mark.ints);
         self.words.truncate(mark.words);
         self.patterns.truncate(mark.patterns);
+    }
+
+    /// Gives back the memory that forgotten terms took.
+    pub fn shrink_to_fit(&mut self) {
+        self.nodes.shrink_to_fit();
+        self.args.shrink_to_fit();
+        self.index.shrink_to_fit(|&at| spread(self.nodes[at as usize].hash));
     }
 }
 

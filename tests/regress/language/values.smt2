@@ -6,10 +6,10 @@
 (check-sat)
 ; expect: sat
 (get-value (x (- 3) ((_ str.len_bv 3) x) ((_ str.len_bv 8) x)))
-; expect: ((x "\u{22}\u{5c}") ((- 3) (- 3)) (((_ str.len_bv 3) x) #b010) (((_ str.len_bv 8) x) #x02))
+; expect: ((x """\") ((- 3) (- 3)) (((_ str.len_bv 3) x) #b010) (((_ str.len_bv 8) x) #x02))
 (eval (str.repeat "ab" 10000000000000000000000))
 ; expect: (str.repeat "ab" 10000000000000000000000)
 (eval (ite (= x "") re.all (re.++ r (str.to_re x))))
-; expect: (re.++ (re.* (str.to_re "ab")) (str.to_re "\u{22}\u{5c}"))
+; expect: (re.++ (re.* (str.to_re "ab")) (str.to_re """\"))
 (eval (js.split "a,b" "," ""))
 ; expect: (seq.++ (seq.unit "a") (seq.unit "b"))

@@ -1,8 +1,10 @@
 //! Arithmetic under the SAT core, as a solver would drive it.
 
 use arith::{Arith, Inequality, Integrality, Unknown};
-use base::{Budget, Int, Lit, Map, Stop, Var};
+use base::{Budget, Int, Lit, Map, Ratio, Stop, Var};
 use sat::{Outcome, Sat, Theory};
+
+use crate::elimination::Halfspace;
 
 #[derive(Default)]
 pub struct Recorder {
@@ -48,6 +50,7 @@ pub struct Driver {
     /// An inequality for each variable, and whether it is the variable's positive literal.
     meanings: Map<Var, (Inequality, bool)>,
     clauses: Vec<Vec<Lit>>,
+    reals: Vec<Unknown>,
 }
 
 pub fn terms<T: Clone + Into<Int>>(terms: &[(T, Unknown)]) -> Vec<(Unknown, Int)> {
@@ -59,6 +62,15 @@ impl Driver {
         self.theory.arith.new_unknown(lower.map(Int::from), upper.map(Int::from))
     }
 
+    pub fn real(&mut self) -> Unknown {
+        self.reals.push(self.theory.arith.new_real());
+        self.reals[self.reals.len() - 1]
+    }
+
+    fn has_real(&self, terms: &[(Unknown, Int)]) -> bool {
+        terms.iter().any(|(unknown, _)| self.reals.contains(unknown))
+    }
+
     pub fn value(&self, unknown: Unknown) -> Int {
         self.theory.arith.value(unknown)
     }
@@ -68,7 +80,12 @@ impl Driver {
     }
 
     pub fn at_least<T: Clone + Into<Int>>(&mut self, sum: &[(T, Unknown)], bound: T) -> Lit {
-        !self.atom(Inequality { terms: terms(sum), bound: bound.into() - 1 })
+        let terms = terms(sum);
+        if self.has_real(&terms) {
+            let terms = terms.into_iter().map(|(unknown, factor)| (unknown, -factor)).collect();
+            return self.atom(Inequality { terms, bound: -bound.into() });
+        }
+        !self.atom(Inequality { terms, bound: bound.into() - 1 })
     }
 
     pub fn between<T: Clone + Into<Int>>(&mut self, lower: T, sum: &[(T, Unknown)], upper: T) {
@@ -89,6 +106,26 @@ impl Driver {
         (sum <= inequality.bound) == (*positive == lit.is_positive())
     }
 
+    /// What a literal says about the first `dimension` unknowns, which are all that it mentions.
+    pub fn halfspace(&self, lit: Lit, dimension: usize) -> Halfspace {
+        let (inequality, positive) = &self.meanings[&lit.var()];
+        let strict = *positive != lit.is_positive();
+        let sign = if strict { -1 } else { 1 };
+        let mut factors = vec![Int::ZERO; dimension];
+        inequality.terms.iter().for_each(|(unknown, factor)| factors[unknown.index()] = factor * sign);
+        Halfspace { factors, bound: &inequality.bound * sign, strict }
+    }
+
+    fn holds_in_model(&self, lit: Lit) -> bool {
+        let (inequality, positive) = &self.meanings[&lit.var()];
+        let sum = inequality.terms.iter().fold(Ratio::ZERO, |sum, (unknown, factor)| {
+            let value = self.theory.arith.ratio(*unknown);
+            assert!(self.reals.contains(unknown) || value == self.value(*unknown).into());
+            &sum + &(&value * &factor.clone().into())
+        });
+        (sum <= inequality.bound.clone().into()) == (*positive == lit.is_positive())
+    }
+
     pub fn satisfied_by(&self, assumptions: &[Lit], value: &impl Fn(Unknown) -> Int) -> bool {
         assumptions.iter().all(|&lit| self.holds(lit, value))
             && self.clauses.iter().all(|clause| clause.iter().any(|&lit| self.holds(lit, value)))
@@ -98,18 +135,31 @@ impl Driver {
     pub fn solve(&mut self, assumptions: &[Lit], budget: &Budget) -> Result<bool, Stop> {
         while self.sat.solve(&mut self.theory, assumptions, budget)? == Outcome::Justified {
             match self.theory.arith.integrality(budget)? {
+                Integrality::Integral if !self.reals.is_empty() => {
+                    let lits =
+                        self.meanings.keys().flat_map(|&var| [true, false].map(|sign| Lit::new(var, sign)));
+                    let mut assigned = lits.filter(|&lit| self.sat.value(lit) == Some(true));
+                    assert!(assigned.all(|lit| self.holds_in_model(lit)));
+                    assert!(assumptions.iter().all(|&lit| self.holds_in_model(lit)));
+                    assert!(
+                        self.clauses.iter().all(|clause| clause.iter().any(|&lit| self.holds_in_model(lit)))
+                    );
+                    return Ok(true);
+                }
                 Integrality::Integral => {
                     assert!(self.satisfied_by(assumptions, &|unknown| self.value(unknown)));
                     return Ok(true);
                 }
                 Integrality::Conflict(lits) => self.refute(lits),
                 Integrality::Branch(inequality) => {
+                    assert!(!self.has_real(&inequality.terms));
                     let lit = self.atom(inequality);
                     assert_eq!(self.sat.value(lit), None);
                     self.sat.prefer(lit);
                     self.sat.add_obligation(&[], &[lit, !lit]);
                 }
                 Integrality::Cut(mut lits, inequality) => {
+                    assert!(!self.has_real(&inequality.terms));
                     lits.push(!self.atom(inequality));
                     self.refute(lits);
                 }

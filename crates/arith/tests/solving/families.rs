@@ -166,3 +166,54 @@ fn equivalent_inequalities_share_an_atom() {
     driver.unknown(Some(1), Some(0));
     assert!(!solve(&mut driver, QUICK));
 }
+
+#[test]
+fn a_long_chain_and_its_cycle_cost_their_length() {
+    let mut driver = Driver::default();
+    let chain = Vec::from_iter((0..=5000).map(|_| driver.unknown(None, None)));
+    for link in chain.windows(2) {
+        let rises = driver.at_most(&[(1, link[0]), (-1, link[1])], -1);
+        driver.require(&[rises]);
+    }
+    for (span, expected) in [(5000, true), (4999, false)] {
+        let short = driver.at_most(&[(1, chain[5000]), (-1, chain[0])], span);
+        driver.require(&[short]);
+        assert_eq!(solve(&mut driver, 10 * QUICK), expected);
+    }
+}
+
+/// Sums and differences of two unknowns, with even bounds so that halves do not matter, against shortest paths.
+#[test]
+fn many_constraints_on_pairs_agree_with_shortest_paths() {
+    const COUNT: usize = 100;
+    let mut verdicts = [0, 0];
+    for seed in 0..60 {
+        let (mut rng, mut driver) = (fastrand::Rng::with_seed(seed), Driver::default());
+        let unknowns = Vec::from_iter((0..COUNT).map(|_| driver.unknown(None, None)));
+        // Node `2·i` is the unknown `i`, and `2·i + 1` its negation.
+        let (mut edges, mut literals) = (Vec::new(), Vec::new());
+        for _ in 0..rng.usize(150..300) {
+            let (from, to, bound) = (rng.usize(..2 * COUNT), rng.usize(..2 * COUNT), 2 * rng.i128(-6..14));
+            if from / 2 != to / 2 {
+                let sign = |node: usize| 1 - 2 * (node % 2) as i128;
+                literals.push(
+                    driver.at_most(&[(sign(to), unknowns[to / 2]), (-sign(from), unknowns[from / 2])], bound),
+                );
+                edges.extend([(from, to, bound), (to ^ 1, from ^ 1, bound)]);
+            }
+        }
+        for count in [literals.len(), literals.len() * 2 / 3] {
+            let mut distances = [0; 2 * COUNT];
+            let is_feasible = (0..=2 * COUNT).any(|_| {
+                let before = distances;
+                edges[..2 * count].iter().for_each(|&(from, to, bound)| {
+                    distances[to] = distances[to].min(distances[from] + bound)
+                });
+                before == distances
+            });
+            assert_eq!(driver.solve(&literals[..count], &Budget::unlimited()), Ok(is_feasible), "{seed}");
+            verdicts[usize::from(is_feasible)] += 1;
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 15), "{verdicts:?}");
+}

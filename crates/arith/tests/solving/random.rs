@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use crate::driver::Driver;
 
-fn random_sum(rng: &mut Rng, unknowns: &[Unknown], largest: i64) -> Vec<(i64, Unknown)> {
+pub fn random_sum(rng: &mut Rng, unknowns: &[Unknown], largest: i64) -> Vec<(i64, Unknown)> {
     let mut chosen = unknowns.to_vec();
     rng.shuffle(&mut chosen);
     chosen.truncate(rng.usize(1..=4));
@@ -16,7 +16,7 @@ fn random_sum(rng: &mut Rng, unknowns: &[Unknown], largest: i64) -> Vec<(i64, Un
         .collect()
 }
 
-fn points(dimension: usize, radius: i64) -> Vec<Vec<i64>> {
+pub fn points(dimension: usize, radius: i64) -> Vec<Vec<i64>> {
     (0..dimension).fold(vec![Vec::new()], |points, _| {
         points
             .iter()
@@ -30,7 +30,7 @@ fn at(point: &[i64]) -> impl Fn(Unknown) -> Int {
 }
 
 /// Solves in slices so short that the search is cut off and resumed everywhere.
-fn solve_in_slices(driver: &mut Driver, assumptions: &[Lit]) -> bool {
+pub fn solve_in_slices(driver: &mut Driver, assumptions: &[Lit]) -> bool {
     for ticks in (0..200).map(|round| 1.1_f64.powi(round) as u64) {
         match driver.solve(assumptions, &Budget::of_ticks(ticks)) {
             Err(Stop::Effort) => {}

@@ -25,6 +25,8 @@ pub type Word = Arc<[u32]>;
 
 /// Joins up to this length are copied into one leaf, which keeps everyday values flat.
 const FLAT_JOIN: usize = 256;
+/// The most characters in a block of a rope that is streamed.
+const BLOCK: usize = 1 << 14;
 
 #[derive(Debug)]
 enum Node {
@@ -135,6 +137,43 @@ impl Rope {
                 }
             }
         })
+    }
+
+    /// Streams the characters in constant memory. Unlike `chunks`, it gives many copies of a short body at once.
+    /// `visit` is also told whether the block is the one before again, so that it need not convert it twice.
+    pub fn try_for_each_block<E>(
+        &self,
+        mut visit: impl FnMut(&[u32], bool) -> Result<(), E>,
+    ) -> Result<(), E> {
+        if let Some(chars) = self.as_flat() {
+            return chars.chunks(BLOCK).try_for_each(|block| visit(block, false));
+        }
+        let mut pending = vec![(self, Int::ONE)];
+        while let Some((rope, mut times)) = pending.pop() {
+            if let Some(chars) = rope.to_vec(BLOCK) {
+                let fit = BLOCK / chars.len().max(1);
+                let copies = times.to_usize().map_or(fit, |times| times.min(fit));
+                let (block, mut is_again) = (chars.repeat(copies), false);
+                while times.is_positive() {
+                    let now = times.to_usize().map_or(copies, |times| times.min(copies));
+                    visit(
+                        &block[..now * chars.len()],
+                        std::mem::replace(&mut is_again, true) && now == copies,
+                    )?;
+                    times -= Int::from(now);
+                }
+                continue;
+            }
+            if times > 1 {
+                pending.push((rope, &times - 1));
+            }
+            match rope.shape() {
+                Shape::Flat(chars) => chars.chunks(BLOCK).try_for_each(|block| visit(block, false))?,
+                Shape::Concat(parts) => pending.extend(parts.iter().rev().map(|part| (part, Int::ONE))),
+                Shape::Repeat(body, count) => pending.push((body, count.clone())),
+            }
+        }
+        Ok(())
     }
 }
 

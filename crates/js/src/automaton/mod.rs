@@ -2,16 +2,19 @@
 //!
 //! A run reads the whole subject and reports events between characters. `threads` makes a prioritised
 //! automaton of the pattern, `position` decides assertions, and `scan` follows the one thread that wins.
+//! `spelling` then takes the result from the pattern's alphabet to the characters of subjects.
 
+mod longest;
 mod position;
 mod scan;
+mod spelling;
 mod threads;
 
 use std::hash::Hash;
 
-use base::{Budget, Map, Stop};
+use base::{Budget, CharSet, Map, Stop};
 
-use crate::{Class, Node, Pattern};
+use crate::{Node, Pattern};
 
 /// The most states of any one construction, which bounds its memory.
 const MAX_STATES: usize = 200_000;
@@ -41,8 +44,17 @@ pub enum Event {
 pub struct Edge {
     /// These come before the character.
     pub events: Vec<Event>,
-    pub on: Class,
+    pub on: CharSet,
+    /// These come between the halves of the character. If there are any, `on` is astral.
+    pub inside: Vec<Event>,
     pub to: usize,
+}
+
+impl Edge {
+    /// The events before the character, then those inside it.
+    pub fn all_events(&self) -> Vec<Event> {
+        [&self.events[..], &self.inside].concat()
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -60,7 +72,7 @@ pub struct Automaton {
 
 impl Pattern {
     /// The events of `groups` and of the match. Those that a match has come in this order, as an iteration
-    /// clears whatever earlier ones captured.
+    /// clears whatever earlier ones captured, unless they `may_reorder`.
     pub fn events(&self, groups: &[usize]) -> Vec<Event> {
         let (mut events, mut pending) = (vec![Event::Open(0)], vec![(self.root(), false)]);
         while let Some((id, leaving)) = pending.pop() {
@@ -85,12 +97,23 @@ impl Pattern {
             return Err(Stop::Effort);
         }
         let threads = threads::Threads::new(self, groups, budget)?;
-        Ok(Automaton { states: scan::explore(&threads, scan, self.flags().sticky, groups, budget)? }
-            .trimmed())
+        let states = scan::explore(&threads, scan, self.flags().sticky, self.empty_match(), groups, budget)?;
+        let spell = match self.flags() {
+            flags if flags.characters => spelling::of_characters,
+            flags if flags.unicode => spelling::of_code_points,
+            _ => spelling::of_units,
+        };
+        let states = spell(&Automaton { states }.trimmed().states, budget)?;
+        Ok(Automaton { states }.trimmed())
     }
 }
 
 impl Automaton {
+    /// Whether an event can fall between the halves of an astral character.
+    pub fn cuts_characters(&self) -> bool {
+        self.states.iter().flat_map(|state| &state.edges).any(|edge| !edge.inside.is_empty())
+    }
+
     fn trimmed(self) -> Self {
         let mut sources = vec![Vec::new(); self.states.len()];
         for (index, state) in self.states.iter().enumerate() {

@@ -5,12 +5,12 @@
 
 use std::collections::BTreeMap;
 
-use base::{Budget, Stop};
+use base::{Budget, CharSet, Stop};
 
 use super::position::{Choices, Context, Dead, Position, Way};
 use super::threads::{Side, Tag, Thread, Threads};
 use super::{Edge, Event, Numbering, Scan, State};
-use crate::Class;
+use crate::operations::EmptyMatch;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Phase {
@@ -42,6 +42,7 @@ struct Passage<'a> {
     scan: Scan,
     /// Whether a search ends at the first place without a match.
     anchored: bool,
+    empty_match: EmptyMatch,
     groups: &'a [usize],
     at_start: bool,
     at_end: bool,
@@ -53,6 +54,7 @@ pub(super) fn explore(
     threads: &Threads,
     scan: Scan,
     sticky: bool,
+    empty_match: EmptyMatch,
     groups: &[usize],
     budget: &Budget,
 ) -> Result<Vec<State>, Stop> {
@@ -78,10 +80,20 @@ pub(super) fn explore(
                 let may_accept = at_end || scan != Scan::Whole;
                 let position = Position::new(threads, &context, symbol, may_accept, &mut choices, budget);
                 let (progress, events) = (progress.clone(), Vec::new());
-                let passage =
-                    Passage { position, scan, anchored, groups, at_start, at_end, progress, events };
+                let passage = Passage {
+                    position,
+                    scan,
+                    anchored,
+                    empty_match,
+                    groups,
+                    at_start,
+                    at_end,
+                    progress,
+                    events,
+                };
                 match (passage.run(), symbol) {
                     (Ok((events, key)), Some(symbol)) => {
+                        budget.charge(symbol.class.ranges().len() / 2)?;
                         edges.entry((keys.number(key), events)).or_default().extend(symbol.class.ranges());
                     }
                     (Ok((events, _)), None) => endings.push(events),
@@ -95,8 +107,12 @@ pub(super) fn explore(
         }
         endings.sort_unstable();
         endings.dedup();
-        let edges =
-            edges.into_iter().map(|((to, events), ranges)| Edge { events, on: Class::new(ranges), to });
+        let edges = edges.into_iter().map(|((to, events), ranges)| Edge {
+            events,
+            on: CharSet::from_ranges(ranges),
+            inside: Vec::new(),
+            to,
+        });
         states.push(State { edges: edges.collect(), endings });
     }
     Ok(states)
@@ -152,6 +168,28 @@ impl<'a> Passage<'a> {
         if splits && after_match && way.next.is_none() && !self.at_end {
             return Ok(());
         }
+        if self.empty_match == EmptyMatch::NeverTouches && after_match && !self.at_start && way.next.is_none()
+        {
+            return Ok(());
+        }
+        self.report(Event::Open(0));
+        self.follow(way)?;
+        if self.empty_match == EmptyMatch::Retries && self.progress.phase == Phase::Searching {
+            self.retry(ways)?;
+        }
+        Ok(())
+    }
+
+    /// After an empty match, starts the best one here that is not empty, if there is one.
+    fn retry(&mut self, mut ways: Vec<Way<'a>>) -> Result<(), Dead> {
+        ways.retain(|way| way.next.is_some());
+        if self.position.choices.choose(2)? == 0 {
+            if self.anchored {
+                self.progress.phase = Phase::Done;
+            }
+            return self.position.forbid(&ways);
+        }
+        let way = self.pick(&ways)?;
         self.report(Event::Open(0));
         self.follow(way)
     }
@@ -168,6 +206,9 @@ impl<'a> Passage<'a> {
         for tag in &way.tags {
             for (index, &group) in self.groups.iter().enumerate() {
                 self.progress.captures[index] = match (tag, self.progress.captures[index]) {
+                    (Tag::Open { group: opened, .. }, Capture::Last) if *opened == group => {
+                        return Err(Dead::Contradiction);
+                    }
                     (Tag::Open { group: opened, repeated }, _)
                         if *opened == group && !(*repeated && self.position.choices.choose(2)? == 1) =>
                     {

@@ -5,14 +5,17 @@
 
 use std::ops::Range;
 
-use base::{Budget, MAX_CHAR, Map, Stop};
+use base::{Budget, CharSet, Map, Stop};
 
 use super::Numbering;
-use crate::case::CaseClosure;
 use crate::program::{Program, Step};
-use crate::{Assertion, Class, Pattern};
+use crate::unicode::case;
+use crate::{Assertion, Pattern, class};
 
 pub(super) type Thread = usize;
+
+/// The text of a group that took no part, where a reference to it fails.
+const UNSET: u32 = u32::MAX;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Tag {
@@ -32,7 +35,7 @@ pub(super) enum Move {
     /// The end of a lookaround's body.
     Return,
     /// The classes are disjoint.
-    Read(Vec<(Class, Thread)>),
+    Read(Vec<(CharSet, Thread)>),
     Skip(Option<Tag>, Thread),
     /// In order of priority.
     Fork(Thread, Thread),
@@ -56,7 +59,7 @@ pub(super) enum Side {
 
 /// Characters that no thread tells apart.
 pub(super) struct Symbol {
-    pub class: Class,
+    pub class: CharSet,
     pub side: Side,
 }
 
@@ -72,8 +75,12 @@ pub(super) struct Threads {
 struct Key {
     step: usize,
     counts: Vec<u32>,
-    /// As in the matcher: an optional iteration has read nothing yet.
-    empty: bool,
+    /// As in the matcher: how many watched iterations have read nothing yet.
+    empty: u16,
+    /// The atomic groups that were entered. A thread that asks whether one can end starts with none.
+    atomic: u16,
+    /// The thread takes the second way of the choice at `step`, provided that the first cannot end the group.
+    yields: bool,
     /// For each referenced group, whether it is open, and its text so far.
     texts: Vec<(bool, Vec<u32>)>,
     /// How much of its text the current backreference has read.
@@ -85,22 +92,29 @@ struct Builder<'a> {
     program: &'a Program,
     reported: &'a [usize],
     keys: Numbering<Key>,
-    case: CaseClosure,
 }
 
 impl Threads {
     pub fn new(pattern: &Pattern, reported: &[usize], budget: &Budget) -> Result<Self, Stop> {
         let program = &Program::compile(&pattern.tree, false);
-        let mut builder =
-            Builder { pattern, program, reported, keys: Numbering::new(), case: CaseClosure::default() };
-        let texts = vec![(false, Vec::new()); program.referenced.len()];
+        let mut builder = Builder { pattern, program, reported, keys: Numbering::new() };
+        let unset = Vec::from_iter(pattern.tree.needs_captures().then_some(UNSET));
+        let texts = vec![(false, unset); program.referenced.len()];
         builder.keys.number(Key { step: program.start, texts, ..Key::default() });
         let mut moves = Vec::new();
         while let Some(key) = builder.keys.get(moves.len())? {
             budget.charge(8 + key.counts.len() + key.texts.iter().map(|text| text.1.len()).sum::<usize>())?;
-            moves.push(builder.next_move(key));
+            let next = builder.next_move(key);
+            if let Move::Read(reads) = &next {
+                budget.charge(reads.iter().map(|(class, _)| class.ranges().len()).sum())?;
+            }
+            moves.push(next);
         }
         shortcut_reads(&mut moves, budget)?;
+        if pattern.flags().longest {
+            let symbols = symbols(pattern, &moves, budget)?;
+            moves = super::longest::determinise(&moves, &symbols, pattern.flags().global, budget)?;
+        }
         let body =
             |step: &Move| if let Move::Look { behind: true, body, .. } = *step { Some(body) } else { None };
         let mut lookbehinds: Vec<_> = moves.iter().filter_map(body).collect();
@@ -113,6 +127,18 @@ impl Threads {
 impl Builder<'_> {
     fn thread(&mut self, key: &Key, step: usize) -> Thread {
         self.keys.number(Key { step, ..key.clone() })
+    }
+
+    /// A choice at the step of `key`. In an atomic group the second way is open only if the first cannot reach
+    /// the group's end, which is a negated lookahead.
+    fn fork(&mut self, key: &Key, first: Key, second: Key) -> Move {
+        let [first, second] = [first, second].map(|way| Key { yields: false, ..way });
+        if key.yields {
+            let body = self.keys.number(Key { atomic: 0, ..first });
+            return Move::Look { behind: false, negated: true, body, next: self.keys.number(second) };
+        }
+        let second = if key.atomic > 0 { Key { yields: true, ..key.clone() } } else { second };
+        Move::Fork(self.keys.number(first), self.keys.number(second))
     }
 
     fn text_index(&self, group: usize) -> Option<usize> {
@@ -134,11 +160,23 @@ impl Builder<'_> {
                 let inner = Key { texts: key.texts.iter().map(seen).collect(), ..Key::default() };
                 Move::Look { behind, negated, body: self.thread(&inner, body), next: self.thread(&key, next) }
             }
-            Step::Choice(first, second) => Move::Fork(self.thread(&key, first), self.thread(&key, second)),
+            Step::Atomic { body, .. } => {
+                Move::Skip(None, self.keys.number(Key { step: body, atomic: key.atomic + 1, ..key }))
+            }
+            Step::Commit(_) if key.atomic == 0 => Move::Return,
+            Step::Commit(next) => {
+                Move::Skip(None, self.keys.number(Key { step: next, atomic: key.atomic - 1, ..key }))
+            }
+            Step::Choice(first, second) => {
+                self.fork(&key, Key { step: first, ..key.clone() }, Key { step: second, ..key.clone() })
+            }
             Step::Open(group, next) | Step::Close(group, next) => {
                 let opens = matches!(program.steps[key.step], Step::Open(..));
                 if let Some(index) = self.text_index(group) {
                     key.texts[index].0 = opens;
+                    if opens {
+                        key.texts[index].1.clear();
+                    }
                 }
                 let tag = if opens {
                     Tag::Open { group, repeated: !key.counts.is_empty() }
@@ -160,23 +198,26 @@ impl Builder<'_> {
                 key.counts.push(0);
                 Move::Skip(None, self.thread(&key, head))
             }
-            Step::Loop { min, max, greedy, body, next } => {
-                let mut outer = key.clone();
-                let count = outer.counts.pop().unwrap_or(0);
-                if count < min {
-                    return Move::Skip(None, self.thread(&key, body));
+            Step::Loop { watched, min, max, greedy, body, next } => {
+                let (mut again, mut leave) =
+                    (Key { step: body, ..key.clone() }, Key { step: next, ..key.clone() });
+                let count = leave.counts.pop().unwrap_or(0);
+                if count >= watched {
+                    again.empty = Program::one_more_empty(&self.pattern.tree, key.empty);
                 }
-                let leave = self.thread(&outer, next);
-                if Some(count) == max {
-                    return Move::Skip(None, leave);
+                match greedy {
+                    _ if count < min => Move::Skip(None, self.keys.number(again)),
+                    _ if Some(count) == max => Move::Skip(None, self.keys.number(leave)),
+                    true => self.fork(&key, again, leave),
+                    false => self.fork(&key, leave, again),
                 }
-                let again = self.thread(&Key { empty: true, ..key }, body);
-                if greedy { Move::Fork(again, leave) } else { Move::Fork(leave, again) }
             }
-            Step::Iterated { min, cap, head } => {
+            Step::Iterated { watched, exit, cap, head } => {
                 let count = key.counts.pop().unwrap_or(0);
-                if count >= min && key.empty {
-                    return Move::Read(Vec::new());
+                if count >= watched && key.empty > 0 {
+                    key.empty -= 1;
+                    return exit
+                        .map_or(Move::Read(Vec::new()), |exit| Move::Skip(None, self.thread(&key, exit)));
                 }
                 key.counts.push(cap.min(count + 1));
                 Move::Skip(None, self.thread(&key, head))
@@ -189,15 +230,17 @@ impl Builder<'_> {
         let Some(&char) = text.and_then(|(_, text)| text.get(key.repeated)) else {
             return Move::Skip(None, self.thread(&Key { repeated: 0, ..key }, next));
         };
-        let (mut class, flags) = (Class::new([(char, char)]), self.pattern.flags());
-        if flags.ignore_case {
-            class = self.case.close(&class, flags.unicode);
+        let mut class = CharSet::single(char);
+        if char == UNSET {
+            return Move::Read(Vec::new());
+        } else if self.pattern.flags().ignore_case {
+            class = case::closure(&class, self.pattern.tree.folding);
         }
         self.read(&class, Key { repeated: key.repeated + 1, ..key })
     }
 
-    fn read(&mut self, class: &Class, mut next: Key) -> Move {
-        next.empty = false;
+    fn read(&mut self, class: &CharSet, mut next: Key) -> Move {
+        next.empty = 0;
         if next.texts.iter().all(|(open, _)| !open) {
             return Move::Read(vec![(class.clone(), self.keys.number(next))]);
         }
@@ -206,7 +249,7 @@ impl Builder<'_> {
         let remember = |char| {
             let mut next = next.clone();
             next.texts.iter_mut().filter(|(open, _)| *open).for_each(|(_, text)| text.push(char));
-            (Class::new([(char, char)]), self.keys.number(next))
+            (CharSet::single(char), self.keys.number(next))
         };
         Move::Read(chars.map(remember).collect())
     }
@@ -229,7 +272,7 @@ fn shortcut_reads(moves: &mut [Move], budget: &Budget) -> Result<(), Stop> {
 }
 
 fn symbols(pattern: &Pattern, moves: &[Move], budget: &Budget) -> Result<Vec<Symbol>, Stop> {
-    let (mut word, mut line) = (Class::default(), Class::default());
+    let (mut word, mut line) = (CharSet::empty(), CharSet::empty());
     let mut classes = Numbering::new();
     for step in moves {
         match step {
@@ -237,14 +280,14 @@ fn symbols(pattern: &Pattern, moves: &[Move], budget: &Budget) -> Result<Vec<Sym
             Move::Assert(Assertion::WordBoundary | Assertion::NotWordBoundary, _) => {
                 word = pattern.word_class()
             }
-            Move::Assert(Assertion::LineStart | Assertion::LineEnd, _) => line = Class::line_terminator(),
+            Move::Assert(Assertion::LineStart | Assertion::LineEnd, _) => line = class::line_terminator(),
             _ => {}
         }
     }
-    let classes: Vec<&Class> = classes.keys.into_iter().chain([&word, &line]).collect();
-    let ranges = classes.iter().flat_map(|class| class.ranges());
-    let mut cuts: Vec<u32> =
-        ranges.flat_map(|&(low, high)| [low, high + 1]).chain([0, MAX_CHAR + 1]).collect();
+    let classes: Vec<&CharSet> = classes.keys.into_iter().chain([&word, &line]).collect();
+    let alphabet = pattern.flags().alphabet();
+    let ranges = classes.iter().flat_map(|class| class.ranges()).chain(alphabet.ranges());
+    let mut cuts: Vec<u32> = ranges.flat_map(|&(low, high)| [low, high + 1]).collect();
     cuts.sort_unstable();
     cuts.dedup();
     let (mut parts, mut by_members) = (Vec::<Vec<(u32, u32)>>::new(), Map::default());
@@ -262,6 +305,6 @@ fn symbols(pattern: &Pattern, moves: &[Move], budget: &Budget) -> Result<Vec<Sym
     };
     Ok(parts
         .into_iter()
-        .map(|ranges| Symbol { side: side(ranges[0].0), class: Class::new(ranges) })
+        .map(|ranges| Symbol { side: side(ranges[0].0), class: CharSet::from_ranges(ranges) })
         .collect())
 }

@@ -1,12 +1,20 @@
 //! Escapes that stand for characters, and group names.
 
+use base::CharSet;
+
+use super::set::ClassSet;
 use super::{Parsed, Parser, error};
-use crate::{Class, property};
+use crate::scan::Scan;
+use crate::unicode::property;
+use crate::{class, utf16};
+
+/// The most ranges and characters that the properties of one pattern may stand for, which bounds its memory.
+const MAX_EXPANSION: usize = 1 << 21;
 
 pub(super) enum Atom {
     Range(u32, u32),
     /// Already closed under case.
-    Class(Class),
+    Class(ClassSet),
 }
 
 impl Atom {
@@ -25,15 +33,13 @@ impl Parser {
         }
         let Some(letter) = self.peek() else { return error(start, "\\ at the end of the pattern") };
         let (code, unicode) = (self.take(), self.flags.unicode);
-        let signed = |class: Class| if letter.is_ascii_uppercase() { class.complement() } else { class };
+        let signed =
+            |class: CharSet| if letter.is_ascii_uppercase() { self.complement(&class) } else { class };
         let escaped = match letter {
-            'd' | 'D' => return Ok(Atom::Class(signed(Class::digit()))),
-            's' | 'S' => return Ok(Atom::Class(signed(Class::space()))),
-            'w' | 'W' => return Ok(Atom::Class(signed(Class::word(self.flags)))),
-            'p' | 'P' if unicode => {
-                let class = signed(self.property(start)?);
-                return Ok(Atom::Class(self.close(class)));
-            }
+            'd' | 'D' => return Ok(Atom::Class(signed(class::digit()).into())),
+            's' | 'S' => return Ok(Atom::Class(signed(class::space()).into())),
+            'w' | 'W' => return Ok(Atom::Class(signed(class::word(self.flags)).into())),
+            'p' | 'P' if unicode => return self.property(start, letter == 'P').map(Atom::Class),
             'b' => Some(0x8),
             't' => Some(0x9),
             'n' => Some(0xA),
@@ -93,7 +99,7 @@ impl Parser {
         let (lead, after) = (self.hex(4)?, self.at);
         if unicode
             && self.eat("\\u")
-            && let Some(code) = self.hex(4).and_then(|trail| surrogate_pair(lead, trail))
+            && let Some(code) = self.hex(4).and_then(|trail| utf16::joined(lead, trail))
         {
             return Some(code);
         }
@@ -101,19 +107,40 @@ impl Parser {
         Some(lead)
     }
 
-    /// What follows `\p`.
-    fn property(&mut self, start: usize) -> Parsed<Class> {
+    /// What follows `\p` or `\P`.
+    fn property(&mut self, start: usize, negated: bool) -> Parsed<ClassSet> {
         let braced = self.eat("{");
         let name: String = (0..).map_while(|ahead| self.peek_at(ahead).filter(|&char| char != '}')).collect();
         self.at += name.chars().count();
         if !braced || !self.eat("}") {
             return error(start, "\\p needs a property name in {}");
         }
-        let Some(class) = self.properties.get(&name).cloned().or_else(|| property::class(&name)) else {
-            return error(start, "unknown or unsupported Unicode property");
+        let key = (name, negated);
+        let set = match self.properties.get(&key) {
+            Some(known) => known.clone(),
+            None => self.look_up(&key.0, negated).or_else(|message| error(start, message))?,
         };
-        self.properties.insert(name, class.clone());
-        Ok(class)
+        self.expansion += set.chars.ranges().len() + set.strings.iter().map(Vec::len).sum::<usize>();
+        if self.expansion > MAX_EXPANSION {
+            return error(start, format!("its properties stand for more than {MAX_EXPANSION} ranges"));
+        }
+        Ok(self.properties.entry(key).or_insert(set).clone())
+    }
+
+    fn look_up(&self, name: &str, negated: bool) -> Result<ClassSet, &'static str> {
+        let Some(class) = property::code_points(name) else {
+            return match property::strings(name).ok_or("unknown Unicode property")? {
+                _ if !self.flags.unicode_sets => Err("a property of strings needs the v flag"),
+                _ if negated => Err("a property of strings cannot be negated"),
+                (singles, strings) => Ok(self.set_of_strings(singles, strings)),
+            };
+        };
+        // Under `v` the complement is that of the closure under case, and under `u` it is the other way round.
+        Ok(ClassSet::from(match negated {
+            false => self.close(class),
+            true if self.flags.unicode_sets => self.complement(&self.close(class)),
+            true => self.close(self.complement(&class)),
+        }))
     }
 
     /// A name and its closing `>`.
@@ -124,7 +151,7 @@ impl Parser {
             let code = if self.eat("\\u") {
                 self.unicode_escape(true)
             } else if let Some(&[lead, trail]) = self.text.get(start..start + 2)
-                && let Some(code) = surrogate_pair(lead, trail)
+                && let Some(code) = utf16::joined(lead, trail)
             {
                 self.at += 2;
                 Some(code)
@@ -138,9 +165,4 @@ impl Parser {
         }
         Ok(name)
     }
-}
-
-fn surrogate_pair(lead: u32, trail: u32) -> Option<u32> {
-    ((0xD800..0xDC00).contains(&lead) && (0xDC00..0xE000).contains(&trail))
-        .then(|| 0x10000 + ((lead - 0xD800) << 10) + (trail - 0xDC00))
 }

@@ -1,17 +1,20 @@
-//! The grammar of patterns: strict under `u`, and with the web's additions (Annex B) without it.
+//! The grammar of patterns: strict under `u` and `v`, and with the web's additions (Annex B) without them.
 //!
-//! The parser recurses only into groups, whose depth is limited.
+//! The parser recurses only into groups and classes, whose depth is limited.
 
 mod escape;
+mod set;
 
 use std::fmt;
 
-use base::Map;
+use base::{CharSet, Dialect, Map};
 
-use crate::case::CaseClosure;
 use crate::pattern::Tree;
-use crate::{Assertion, Class, Flags, Node, NodeId, Repeat};
+use crate::scan::Scan;
+use crate::unicode::case::{self, Folding};
+use crate::{Assertion, Flags, Node, NodeId, Repeat, class, utf16};
 use escape::Atom;
+use set::ClassSet;
 
 /// How deep groups may nest. Every walk over a pattern recurses this far, also on a small thread stack.
 pub const MAX_NESTING: usize = 200;
@@ -37,44 +40,79 @@ impl std::error::Error for SyntaxError {}
 
 type Parsed<T> = Result<T, SyntaxError>;
 
-pub(crate) fn parse(source: &[u32], flags: &[u32]) -> Parsed<Tree> {
-    let flags = parse_flags(flags)?;
+pub(crate) fn parse(dialect: Dialect, source: &[u32], flags: &[u32]) -> Parsed<Tree> {
+    let (flags, whole) = parse_flags(flags, dialect == Dialect::Ostrich)?;
     let (mut text, mut offsets) = (Vec::new(), Vec::new());
     for (offset, &code) in source.iter().enumerate() {
-        match code.checked_sub(0x10000) {
-            Some(above) if !flags.unicode => text.extend([0xD800 + (above >> 10), 0xDC00 + (above & 0x3FF)]),
+        match (utf16::halves(code), text.last_mut()) {
+            (Some(pair), _) if !flags.unicode && !flags.characters => text.extend(pair),
+            (_, Some(last))
+                if flags.unicode
+                    && let Some(pair) = utf16::joined(*last, code) =>
+            {
+                *last = pair
+            }
             _ => text.push(code),
         }
         offsets.resize(text.len(), offset);
     }
     let mut parser = Parser { text, flags, ..Parser::default() };
     parser.count_groups();
-    match parser.pattern() {
-        Ok(root) => Ok(Tree { nodes: parser.nodes, root, groups: parser.opened, names: parser.names, flags }),
-        Err(error) => {
-            Err(SyntaxError { offset: offsets.get(error.offset).copied().unwrap_or(source.len()), ..error })
-        }
+    let root = parser.pattern().map_err(|error| SyntaxError {
+        offset: offsets.get(error.offset).copied().unwrap_or(source.len()),
+        ..error
+    })?;
+    let mut tree = Tree {
+        nodes: parser.nodes,
+        root,
+        groups: parser.opened,
+        names: parser.names,
+        flags: Flags { unicode: flags.unicode || flags.characters, ..flags },
+        dialect,
+        word: class::word(flags),
+        folding: Folding::of(flags),
+        doubt: None,
+    };
+    if whole {
+        tree.anchor();
     }
+    let is_plain = |node: &Node| {
+        matches!(node, Node::Class(_) | Node::Concat(_) | Node::Alternatives(_) | Node::Repeat(_))
+    };
+    if flags.longest && !tree.nodes.iter().all(is_plain) {
+        return error(0, "the longest match is not modelled with captures, anchors or lookarounds");
+    }
+    Ok(tree)
 }
 
-fn parse_flags(text: &[u32]) -> Parsed<Flags> {
-    let mut flags = Flags::default();
+/// The flags, and whether a match has to be the whole subject. A pattern over `characters` has `l` and `w`
+/// in the place of `u` and `v`.
+fn parse_flags(text: &[u32], characters: bool) -> Parsed<(Flags, bool)> {
+    // The indices that `d` asks for are no part of any result here.
+    let (mut flags, mut indices, mut whole) = (Flags { characters, ..Flags::default() }, false, false);
     for (offset, &code) in text.iter().enumerate() {
         let error = |message: &str| SyntaxError { offset, in_flags: true, message: message.into() };
         let flag = match char::from_u32(code) {
+            Some('d') => &mut indices,
             Some('g') => &mut flags.global,
             Some('i') => &mut flags.ignore_case,
             Some('m') => &mut flags.multiline,
             Some('s') => &mut flags.dot_all,
-            Some('u') => &mut flags.unicode,
             Some('y') => &mut flags.sticky,
-            _ => return Err(error("invalid flag (the flags are g, i, m, s, u and y)")),
+            Some('l') if characters => &mut flags.longest,
+            Some('w') if characters => &mut whole,
+            _ if characters => return Err(error("invalid flag (the flags are d, g, i, l, m, s, w and y)")),
+            Some('u') => &mut flags.unicode,
+            Some('v') => &mut flags.unicode_sets,
+            _ => return Err(error("invalid flag (the flags are d, g, i, m, s, u, v and y)")),
         };
         if std::mem::replace(flag, true) {
             return Err(error("repeated flag"));
+        } else if flags.unicode && flags.unicode_sets {
+            return Err(error("the flags u and v exclude each other"));
         }
     }
-    Ok(flags)
+    Ok((Flags { unicode: flags.unicode || flags.unicode_sets, ..flags }, whole))
 }
 
 fn error<T>(offset: usize, message: impl Into<String>) -> Parsed<T> {
@@ -95,37 +133,25 @@ struct Parser {
     names: Map<Vec<u32>, usize>,
     /// Each `\k<name>` with its offset. A name may come before its group.
     references: Vec<(NodeId, usize, Vec<u32>)>,
-    case: CaseClosure,
-    properties: Map<String, Class>,
+    /// Each character met under `i`, with those that equal it.
+    closed_chars: Map<u32, CharSet>,
+    /// Each property met, and whether it was negated.
+    properties: Map<(String, bool), ClassSet>,
+    /// The ranges and characters that properties have brought in so far.
+    expansion: usize,
+}
+
+impl Scan for Parser {
+    fn rest(&self) -> &[u32] {
+        self.text.get(self.at..).unwrap_or_default()
+    }
+
+    fn advance(&mut self, count: usize) {
+        self.at += count;
+    }
 }
 
 impl Parser {
-    /// The character `ahead` places on. A surrogate is no syntax, so it may stand as any other character.
-    fn peek_at(&self, ahead: usize) -> Option<char> {
-        self.text
-            .get(self.at + ahead)
-            .map(|&code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER))
-    }
-
-    fn peek(&self) -> Option<char> {
-        self.peek_at(0)
-    }
-
-    fn sees(&self, syntax: &str) -> bool {
-        syntax.chars().enumerate().all(|(ahead, char)| self.peek_at(ahead) == Some(char))
-    }
-
-    fn eat(&mut self, syntax: &str) -> bool {
-        let seen = self.sees(syntax);
-        self.at += if seen { syntax.len() } else { 0 };
-        seen
-    }
-
-    fn take(&mut self) -> u32 {
-        self.at += 1;
-        self.text[self.at - 1]
-    }
-
     fn add(&mut self, node: Node) -> NodeId {
         self.nodes.push(node);
         NodeId::new(self.nodes.len() - 1)
@@ -280,24 +306,26 @@ impl Parser {
         }
         let class = match self.peek() {
             Some('{' | '}' | ']') if self.flags.unicode => {
-                return error(start, "a lone bracket needs a backslash under the u flag");
+                return error(start, "a lone bracket needs a backslash under the u and v flags");
             }
             Some('.') => {
                 self.at += 1;
-                if self.flags.dot_all { Class::default() } else { Class::line_terminator() }.complement()
+                self.complement(&if self.flags.dot_all { CharSet::empty() } else { class::line_terminator() })
+                    .into()
             }
-            Some('[') => self.bracketed_class()?,
-            _ => {
-                let atom = self.class_atom(false)?;
-                self.class_of(vec![atom])
-            }
+            Some('[') if self.flags.unicode_sets => self.class_set()?,
+            Some('[') => self.bracketed_class()?.into(),
+            _ => match self.class_atom(false)? {
+                Atom::Range(code, _) => self.closed_char(code).into(),
+                Atom::Class(set) => set,
+            },
         };
-        Ok(self.add(Node::Class(class)))
+        Ok(self.set_node(class))
     }
 
     fn backreference(&mut self) -> Parsed<Option<NodeId>> {
         let start = self.at;
-        if (self.has_names || self.flags.unicode) && self.eat("\\k") {
+        if (self.has_names || self.flags.unicode || self.flags.characters) && self.eat("\\k") {
             if !self.eat("<") {
                 return error(start, "\\k needs a group name in <>");
             }
@@ -319,7 +347,7 @@ impl Parser {
         Ok(None)
     }
 
-    fn bracketed_class(&mut self) -> Parsed<Class> {
+    fn bracketed_class(&mut self) -> Parsed<CharSet> {
         let start = self.at;
         self.at += 1;
         let negated = self.eat("^");
@@ -343,22 +371,34 @@ impl Parser {
             }
         }
         let class = self.class_of(atoms);
-        Ok(if negated { class.complement() } else { class })
+        Ok(if negated { self.complement(&class) } else { class })
     }
 
-    fn class_of(&mut self, atoms: Vec<Atom>) -> Class {
+    fn class_of(&self, atoms: Vec<Atom>) -> CharSet {
         let (mut open, mut closed) = (Vec::new(), Vec::new());
         for atom in atoms {
             match atom {
                 Atom::Range(low, high) => open.push((low, high)),
-                Atom::Class(class) => closed.extend_from_slice(class.ranges()),
+                Atom::Class(set) => closed.extend_from_slice(set.chars.ranges()),
             }
         }
-        closed.extend_from_slice(self.close(Class::new(open)).ranges());
-        Class::new(closed)
+        closed.extend_from_slice(self.close(CharSet::from_ranges(open)).ranges());
+        CharSet::from_ranges(closed)
     }
 
-    fn close(&mut self, class: Class) -> Class {
-        if self.flags.ignore_case { self.case.close(&class, self.flags.unicode) } else { class }
+    fn complement(&self, class: &CharSet) -> CharSet {
+        self.flags.alphabet().minus(class)
+    }
+
+    fn close(&self, class: CharSet) -> CharSet {
+        if self.flags.ignore_case { case::closure(&class, Folding::of(self.flags)) } else { class }
+    }
+
+    fn closed_char(&mut self, code: u32) -> CharSet {
+        let (single, folding) = (CharSet::single(code), Folding::of(self.flags));
+        if !self.flags.ignore_case {
+            return single;
+        }
+        self.closed_chars.entry(code).or_insert_with(|| case::closure(&single, folding)).clone()
     }
 }

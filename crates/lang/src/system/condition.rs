@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use base::{Budget, Int, Map, Set, Stop};
+use base::{Budget, Int, Map, Stop};
 
 use super::plan::{Frontier, Plan, Stage};
 use super::{Condition, Edge, System, Test};
@@ -34,33 +34,33 @@ enum Verdict {
     Holds(Option<usize>),
 }
 
-impl Languages {
+impl System {
     /// For which lengths, and codes of character pieces, the system has a solution. Ignores `Piece::length`.
-    pub fn condition(&mut self, system: &System, budget: &Budget) -> Result<Condition, Stop> {
-        self.bounded_condition(system, None, budget)
+    pub fn condition(&self, store: &mut Languages, budget: &Budget) -> Result<Condition, Stop> {
+        self.bounded_condition(store, None, budget)
     }
 
     /// A cheaper condition that every solution meets, and that is exact where no piece is longer than `bound`.
     pub fn condition_up_to(
-        &mut self,
-        system: &System,
+        &self,
+        store: &mut Languages,
         bound: usize,
         budget: &Budget,
     ) -> Result<Condition, Stop> {
-        self.bounded_condition(system, Some(bound), budget)
+        self.bounded_condition(store, Some(bound), budget)
     }
 
     fn bounded_condition(
-        &mut self,
-        system: &System,
+        &self,
+        store: &mut Languages,
         bound: Option<usize>,
         budget: &Budget,
     ) -> Result<Condition, Stop> {
-        let Some(mut plan) = Plan::new(self, system, false, budget)? else { return Ok(Condition::default()) };
+        let Some(mut plan) = Plan::new(store, self, false, budget)? else { return Ok(Condition::default()) };
         // The pieces that, when longer than the bound, may end in a state that is never guessed.
         let mut unguessed = Vec::new();
-        plan.find_ends(self, budget, |store, occurrence, starts| {
-            if system.pieces[occurrence.piece].is_character {
+        plan.find_ends(store, budget, |store, occurrence, starts| {
+            if self.pieces[occurrence.piece].is_character {
                 return Ok(Layers::explore_from(store, starts.to_vec(), Some(1), budget)?
                     .at(&Int::ONE)
                     .to_vec());
@@ -71,11 +71,11 @@ impl Languages {
         })?;
         let longer = Test::Length(LengthSet::interval(Int::from(bound.unwrap_or(0)) + 1, None));
         let mut explorer =
-            Explorer { plan: &plan, system, bound, longer: &longer, budget, known: Map::default() };
+            Explorer { plan: &plan, system: self, bound, longer: &longer, budget, known: Map::default() };
         let mut frontiers = vec![Frontier::new()];
         let mut levels = Vec::new();
         for stage in &plan.stages {
-            levels.push(explorer.take(self, stage, &mut frontiers)?);
+            levels.push(explorer.take(store, stage, &mut frontiers)?);
         }
         let mut dag = Dag::default();
         let mut verdicts = vec![Verdict::Holds(None); frontiers.len()];
@@ -92,32 +92,6 @@ impl Languages {
         unguessed.dedup();
         root.extend(unguessed.into_iter().map(|piece| Edge { piece, test: longer.clone(), target: None }));
         Ok(dag.finish(root))
-    }
-
-    /// Every state of the automaton of `r`.
-    pub fn states(&mut self, r: Regex, budget: &Budget) -> Result<Vec<Regex>, Stop> {
-        Ok(self.reachable(&[r], None, budget)?.0)
-    }
-
-    /// The states within `bound` characters of `starts`, and whether there are others.
-    fn reachable(
-        &mut self,
-        starts: &[Regex],
-        bound: Option<usize>,
-        budget: &Budget,
-    ) -> Result<(Vec<Regex>, bool), Stop> {
-        let mut seen: Set<Regex> = starts.iter().copied().collect();
-        let mut states: Vec<(Regex, usize)> = starts.iter().map(|&start| (start, 0)).collect();
-        let mut next = 0;
-        while let Some(&(state, depth)) =
-            states.get(next).filter(|found| bound.is_none_or(|bound| found.1 <= bound))
-        {
-            let edges = self.transitions(state, budget)?;
-            budget.charge(1 + edges.len())?;
-            states.extend(edges.iter().filter(|edge| seen.insert(edge.1)).map(|edge| (edge.1, depth + 1)));
-            next += 1;
-        }
-        Ok((states[..next].iter().map(|found| found.0).collect(), next < states.len()))
     }
 }
 

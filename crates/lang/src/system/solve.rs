@@ -22,12 +22,12 @@ enum Words {
     Many(Paths),
 }
 
-impl Languages {
+impl System {
     /// Words of exactly the pieces' lengths that meet all memberships, or `None` if there are none.
-    pub fn solve(&mut self, system: &System, budget: &Budget) -> Result<Option<Vec<Rope>>, Stop> {
-        let Some(mut plan) = Plan::new(self, system, true, budget)? else { return Ok(None) };
-        plan.find_ends(self, budget, |store, occurrence, starts| {
-            let length = &system.pieces[occurrence.piece].length;
+    pub fn solve(&self, store: &mut Languages, budget: &Budget) -> Result<Option<Vec<Rope>>, Stop> {
+        let Some(mut plan) = Plan::new(store, self, true, budget)? else { return Ok(None) };
+        plan.find_ends(store, budget, |store, occurrence, starts| {
+            let length = &self.pieces[occurrence.piece].length;
             let layers = Layers::explore_from(store, starts.to_vec(), length.to_usize(), budget)?;
             Ok(layers
                 .at(length)
@@ -43,7 +43,7 @@ impl Languages {
             stack.push(Choices { frontier, guess: plan.first_guess(stage), words: None });
             frontier = loop {
                 let level = stack.len() - 1;
-                match stack[level].next_frontier(self, &plan, level, system, budget)? {
+                match stack[level].next_frontier(store, &plan, level, self, budget)? {
                     Some(next) if entered.insert((level, next.clone())) => break next,
                     Some(_) => {}
                     None if plan.stages[level].fresh => return Ok(None),
@@ -51,16 +51,16 @@ impl Languages {
                 }
             };
         }
-        let mut values = vec![None; system.pieces.len()];
+        let mut values = vec![None; self.pieces.len()];
         for (stage, choices) in plan.stages.iter().zip(stack) {
             values[stage.piece] = match choices.words {
-                Some(Words::Many(paths)) => Some(paths.word(self, budget)?),
+                Some(Words::Many(paths)) => Some(paths.word(store, budget)?),
                 Some(Words::One(word)) => Some(word),
                 None => None,
             };
         }
         let filler = Rope::from("a");
-        let values = values.into_iter().zip(&system.pieces);
+        let values = values.into_iter().zip(&self.pieces);
         Ok(Some(values.map(|(value, piece)| value.unwrap_or_else(|| filler.repeat(&piece.length))).collect()))
     }
 }

@@ -72,12 +72,14 @@ impl Transducer {
     }
 }
 
-/// Splits the alphabet into classes that no edge tells apart, each with the sorted targets of its edges.
+/// Splits the alphabet and the markers in use into classes that no edge tells apart, each with the sorted
+/// targets of its edges.
 pub(super) fn classes<T: Copy + Ord>(
     edges: &[(CharSet, T)],
     budget: &Budget,
 ) -> Result<Vec<(CharSet, Vec<T>)>, Stop> {
-    let mut classes = vec![(CharSet::all(), Vec::new())];
+    let marked = edges.iter().map(|edge| &edge.0).filter(|on| on.has_markers());
+    let mut classes = vec![(marked.fold(CharSet::all(), |all, on| all.union(on)), Vec::new())];
     for (on, to) in edges {
         budget.charge(2 + classes.len())?;
         for index in 0..classes.len() {

@@ -35,7 +35,7 @@ impl Monoids {
         // Each entry is a vector, and how many periods have been taken from it in vain.
         let mut stack = vec![(vector, 0)];
         while let Some((vector, tried)) = stack.pop() {
-            budget.charge(2)?;
+            budget.charge(2 + vector.len() / 2)?;
             let key = (monoid, vector);
             let known =
                 if key.1.iter().all(|&n| n == 0) { Some(true) } else { self.members.get(&key).copied() };
@@ -63,6 +63,7 @@ impl Monoids {
         let mut monoid = Self::TRIVIAL;
         for period in periods {
             if !self.contains(monoid, period.clone(), budget)? {
+                budget.charge(8 + self.periods(monoid).len() * period.len() / 2)?;
                 monoid = self.generators.number([self.periods(monoid), &[period]].concat());
             }
         }

@@ -226,11 +226,11 @@ fn systems_with_huge_pieces() -> Result<(), Stop> {
     {
         let lengths = lengths.into_iter().chain([BILLION / 2, BILLION / 2 - 3].map(Int::small));
         system.pieces = lengths.map(|length| Piece { length, is_character: false }).collect();
-        assert_eq!(store.solve(&system, budget)?.is_some(), solvable);
+        assert_eq!(system.solve(store, budget)?.is_some(), solvable);
     }
     system.memberships[1].items.pop();
     (system.pieces[0].length, system.pieces[1].length) = (&huge + 1, &huge - 1);
-    let values = store.solve(&system, budget)?.expect("odd lengths make the pieces conjugate");
+    let values = system.solve(store, budget)?.expect("odd lengths make the pieces conjugate");
     assert!(store.matches(ab, &Rope::concat(values[..2].iter().cloned()), budget)?);
     assert!(store.matches(
         letters,
@@ -239,7 +239,7 @@ fn systems_with_huge_pieces() -> Result<(), Stop> {
     )?);
     system.memberships.drain(..2);
     system.memberships[0].language = store.without_counters(letters);
-    assert!(store.condition(&system, budget)?.is_true());
+    assert!(system.condition(store, budget)?.is_true());
     Ok(())
 }
 
@@ -257,4 +257,23 @@ fn a_cut_at_a_counter_leaves_one_half_of_one_length() {
     assert_eq!(cut(&[dash, letters, any]), Some([dash, b.then(&[letters, any])]));
     assert_eq!(cut(&[any, letters, dash]), Some([b.then(&[any, letters]), dash]));
     assert_eq!((cut(&[any, letters, any]), cut(&[letters])), (None, None));
+}
+
+#[test]
+fn reversing_an_automaton_stops_with_the_budget() {
+    let (mut store, size) = (Languages::default(), DEEP as usize);
+    let cycle = (0..size).map(|state| (state == 0, vec![(CharSet::all(), (state + 1) % size)]));
+    let language = store.automaton(cycle.collect(), 0);
+    assert_eq!(store.before(language, &Rope::from("a"), &Budget::of_ticks(1000)), Err(Stop::Effort));
+}
+
+#[test]
+fn a_repetition_lines_up_with_a_loop_over_an_ambiguous_body() {
+    let b = Builder::default();
+    let digits = b.then(&[b.range('0', '9'), b.star(b.range('0', '9'))]);
+    let body = b.then(&[digits, b.word("&"), digits, Regex::ANY_CHAR, Regex::ALL]);
+    let r = b.then(&[b.word("v"), digits, b.times(body, BILLION, BILLION), b.word("!")]);
+    let word = |end: &str| Rope::concat(["v1".into(), power("0&0a", BILLION), end.into()]);
+    assert_eq!(b.matches(r, &word("!")), Ok(true));
+    assert_ne!(b.matches(r, &word("?")), Ok(true));
 }

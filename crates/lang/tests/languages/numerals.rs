@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use base::{Budget, Int, Rope};
 use fastrand::Rng;
-use ropewalk_lang::{CharSet, Languages, Place, Regex};
+use ropewalk_lang::{CharSet, Languages, Numerals, Place, Regex};
 
 use crate::naive::{A, B, Expr, SMALL, words};
 
@@ -50,7 +50,7 @@ fn places_agree_with_the_listed_words() {
         let r = random(&mut languages, &mut rng, 3, loops);
         let listed: Vec<&Vec<u32>> = all.iter().filter(|word| matches(&mut languages, r, word)).collect();
         let is_complete = languages.length_bounds(r).1.is_some_and(|longest| longest <= 5);
-        let numerals = languages.numerals(r, &budget).unwrap();
+        let numerals = Numerals::of(&mut languages, r, &budget).unwrap();
         for _ in 0..40 {
             let (width, n) =
                 (rng.usize(1..=5), value(&all[rng.usize(..all.len())]) / 10i64.pow(rng.u32(..5)));
@@ -86,7 +86,7 @@ fn the_next_numeral_may_be_far_longer() {
     let (mut languages, budget) = (Languages::default(), Budget::unlimited());
     let block = languages.word(&base::chars("0120000"));
     let blocks = languages.star(block);
-    let found = languages.numerals(blocks, &budget).unwrap().place(&Int::small(120_001), &budget);
+    let found = Numerals::of(&mut languages, blocks, &budget).unwrap().place(&Int::small(120_001), &budget);
     assert_eq!(
         found,
         Ok(Place::Gap { below: Some(Int::small(120_000)), above: Some(Int::small(1_200_000_120_000)) })
@@ -97,7 +97,7 @@ fn the_next_numeral_may_be_far_longer() {
 fn residue_classes_hold_the_right_words() {
     let (mut languages, digits) = (Languages::default(), Vec::from_iter(ZERO..ZERO + 10));
     for (residue, modulus) in [(0, 2), (3, 7), (8, 12), (41, 100)] {
-        let class = languages.residue_class(residue, modulus);
+        let class = Numerals::residue_class(&mut languages, residue, modulus);
         for word in words(&digits, 3) {
             assert_eq!(matches(&mut languages, class, &word), value(&word) as usize % modulus == residue);
         }
@@ -118,6 +118,26 @@ fn a_two_sided_quotient_holds_the_words_that_fit_in() {
             let both = languages.inter(&[r, framed]);
             let fits = languages.witness(both, &budget).unwrap().is_some();
             assert_eq!(matches(&mut languages, middle, &word), fits, "{seed}");
+        }
+    }
+}
+
+#[test]
+fn the_common_residue_is_that_of_the_listed_words() {
+    let (budget, all) = (Budget::unlimited(), words(&[ZERO, ZERO + 1, ZERO + 2, ZERO + 3], 5));
+    for seed in 0..200 {
+        let (mut rng, mut languages) = (Rng::with_seed(seed), Languages::default());
+        let r = random(&mut languages, &mut rng, 3, seed % 2 == 0);
+        let listed = all.iter().filter(|word| matches(&mut languages, r, word));
+        let values = Vec::from_iter(listed.map(|word| Int::small(value(word))));
+        let common = Numerals::of(&mut languages, r, &budget).unwrap().common_residue(&budget).unwrap();
+        let holds = |(residue, modulus): &(Int, Int)| {
+            values.iter().all(|value| value.rem_euclid(modulus) == *residue)
+        };
+        assert!(common.as_ref().is_none_or(holds), "{seed}");
+        if languages.length_bounds(r).1.is_some_and(|longest| longest <= 5) {
+            let step = values.iter().fold(Int::ZERO, |step, value| step.gcd(&(value - &values[0])));
+            assert_eq!(common.map(|class| class.1), (step > 1).then_some(step), "{seed}");
         }
     }
 }

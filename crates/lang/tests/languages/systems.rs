@@ -91,7 +91,7 @@ fn solutions_and_conditions_agree_with_enumeration() -> Result<(), Stop> {
         let bound = rng.usize(..=LONGEST);
         let exact = Budget::of_ticks(1_000_000);
         let (Ok(exact), Ok(bounded)) =
-            (store.condition(&system, &exact), store.condition_up_to(&system, bound, &exact))
+            (system.condition(store, &exact), system.condition_up_to(store, bound, &exact))
         else {
             continue;
         };
@@ -111,7 +111,7 @@ fn solutions_and_conditions_agree_with_enumeration() -> Result<(), Stop> {
         }
         for (lengths, solvable) in cases {
             system.pieces.iter_mut().zip(lengths).for_each(|(piece, length)| piece.length = length.into());
-            let solution = store.solve(&system, &budget)?;
+            let solution = system.solve(store, &budget)?;
             assert_eq!(solution.is_some(), solvable, "seed {seed} at {lengths:?}");
             if let Some(values) = solution.map(|values| values.iter().map(spelled).collect::<Vec<_>>()) {
                 assert!(values.iter().map(Vec::len).eq(lengths), "seed {seed}");

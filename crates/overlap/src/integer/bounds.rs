@@ -29,7 +29,7 @@ impl Bounds {
         for _ in 0..ROUNDS {
             let mut changed = false;
             for row in equalities.rows().map(|(_, row)| row).take(combined).chain(constraints) {
-                budget.charge(1 + 2 * row.sum.terms().len())?;
+                budget.charge(1 + 2 * row.sum.summands.len())?;
                 for &flip in if row.is_equality { &[false, true][..] } else { &[false] } {
                     match bounds.propagate(&row.sum, flip) {
                         Some(tightened) => changed |= tightened,
@@ -43,7 +43,7 @@ impl Bounds {
         }
         for (&unknown, value) in &bounds.upper {
             if bounds.lower(unknown).as_ref() == Some(value)
-                && !equalities.add(Sum::unknown(unknown).minus(&Sum::constant(value.clone())), budget)?
+                && !equalities.add(Sum::unknown(unknown) - Sum::constant(value.clone()), budget)?
             {
                 return Ok(None);
             }
@@ -65,7 +65,7 @@ impl Bounds {
     /// Whether `sum ≥ 0` is possible as far as the equalities and intervals show.
     pub(crate) fn allows(&self, sum: Sum) -> bool {
         let fits = |sum: &Sum| {
-            let most: Option<Int> = sum.terms().iter().map(|(unknown, c)| self.most(*unknown, c)).sum();
+            let most: Option<Int> = sum.summands.iter().map(|(unknown, c)| self.most(*unknown, c)).sum();
             most.is_none_or(|most| !(most + &sum.constant).is_negative())
         };
         fits(&sum) && fits(&self.equalities.reduce(sum))
@@ -82,7 +82,7 @@ impl Bounds {
     fn propagate(&mut self, sum: &Sum, flip: bool) -> Option<bool> {
         let signed = |value: &Int| if flip { -value } else { value.clone() };
         let (mut total, mut unbounded) = (signed(&sum.constant), None);
-        for (unknown, coefficient) in sum.terms() {
+        for (unknown, coefficient) in &sum.summands {
             match self.most(*unknown, &signed(coefficient)) {
                 Some(most) => total += most,
                 None if unbounded.is_none() => unbounded = Some(*unknown),
@@ -94,7 +94,7 @@ impl Bounds {
         }
         let mut changed = false;
         for (unknown, coefficient) in
-            sum.terms().iter().filter(|term| unbounded.is_none_or(|only| only == term.0))
+            sum.summands.iter().filter(|term| unbounded.is_none_or(|only| only == term.0))
         {
             let coefficient = signed(coefficient);
             let least = self.most(*unknown, &coefficient).unwrap_or_default() - &total;

@@ -5,13 +5,13 @@
 mod bounds;
 mod congruences;
 mod echelon;
-mod eliminate;
 mod project;
+mod refute;
 mod sum;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use congruences::to_congruences;
 pub(crate) use echelon::Echelon;
-pub(crate) use eliminate::is_refuted;
 pub(crate) use project::project;
+pub(crate) use refute::is_refuted;
 pub use sum::{Constraint, Sum, Unknown};

@@ -62,9 +62,9 @@ impl Simplifier<'_> {
     /// How many tokens of `text` its prefix `affix` may touch.
     fn reach(&self, affix: &[Token], text: &[Token], bounds: &Bounds) -> Result<usize, Stop> {
         let roots = &self.tables.roots;
-        let mut excess = roots.length(affix).minus(&roots.length(text)).plus(-1);
+        let mut excess = roots.length(affix) - roots.length(text) - 1;
         for at in (0..text.len()).rev() {
-            self.budget.charge(4 + 2 * excess.terms().len())?;
+            self.budget.charge(4 + 2 * excess.summands.len())?;
             excess.add_scaled(&roots.length(&text[at..=at]), &Int::ONE);
             if bounds.allows(excess.clone()) {
                 return Ok(at + 1);

@@ -51,7 +51,7 @@ pub(super) struct Ruler<'a> {
 impl<'a> Ruler<'a> {
     pub(super) fn new(equalities: &'a Echelon, roots: &'a Roots) -> Self {
         let solve = |pivot: Unknown, row: &Sum| {
-            let others = row.terms().iter().filter(|term| term.0 != pivot);
+            let others = row.summands.iter().filter(|term| term.0 != pivot);
             let rest = others.fold(residue(&row.constant), |sum, (unknown, coefficient)| {
                 (sum + multiply(scattered(*unknown), residue(coefficient))) % PRIME
             });
@@ -85,7 +85,7 @@ impl<'a> Ruler<'a> {
 
     fn is_even(&self, sides: &Sides, cut: [usize; 2]) -> bool {
         let [left, right] = [0, 1].map(|side| self.roots.length(&sides[side][..cut[side]]));
-        self.equalities.reduce(left.minus(&right)).is_zero()
+        self.equalities.reduce(left - right).is_zero()
     }
 
     /// The stretches of `word`, sorted by position.

@@ -110,7 +110,7 @@ impl Simplifier<'_> {
             match &sides {
                 [left, right] if left.is_empty() || right.is_empty() => {
                     let length = self.tables.roots.length(if left.is_empty() { right } else { left });
-                    self.apply(Step::Require(Constraint::at_least_zero(length.plus(-1))))?;
+                    self.apply(Step::Require(Constraint::at_least_zero(length - 1)))?;
                 }
                 _ => self.system.disequations.push(sides),
             }
@@ -135,7 +135,7 @@ impl Simplifier<'_> {
 
     fn require_equal_lengths(&mut self, [left, right]: &Sides) -> Result<(), Stop> {
         let roots = &self.tables.roots;
-        self.apply(Step::Require(Constraint::zero(roots.length(left).minus(&roots.length(right)))))
+        self.apply(Step::Require(Constraint::zero(roots.length(left) - roots.length(right))))
     }
 
     /// Substitutes the shortest `x = u` in which `u` does not mention `x`.

@@ -17,11 +17,11 @@ pub enum ErrorKind {
     Term,
     /// The call does not fit the solver's state, such as asking for a model after `unsat`.
     State,
-    /// A string is longer than the caller allowed.
+    /// A string or a sequence is longer than the caller allowed.
     TooLong,
     /// A value has no counterpart in the type that was asked for.
     Conversion,
-    /// Evaluation ended early.
+    /// Evaluation or reading ended early.
     Stopped(Reason),
 }
 

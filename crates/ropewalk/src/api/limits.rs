@@ -46,6 +46,12 @@ impl Limits {
         Self(base::Limits { interrupt: Some(interrupt.0.clone()), ..self.0 })
     }
 
+    /// Asks `is_interrupted` often, on the thread that works, and ends a query once it says so.
+    /// It serves a caller that must look for signals itself.
+    pub fn poll(self, is_interrupted: fn() -> bool) -> Self {
+        Self(base::Limits { poll: Some(is_interrupted), ..self.0 })
+    }
+
     pub(crate) fn apply_to(&self, settings: &mut Settings) {
         (settings.limits, settings.sticky_interrupt) = (self.0.clone(), true);
     }
@@ -97,7 +103,7 @@ pub enum Reason {
     Memory,
     /// The [`Interrupt`] was raised.
     Interrupted,
-    /// The effort ran out, or a procedure met a size that it refuses.
+    /// The effort ran out.
     Effort,
     /// The query is beyond Ropewalk's procedures. The text says where, and may change between versions.
     Incomplete(String),

@@ -1,14 +1,16 @@
 //! The solver that programs drive with terms.
 //!
-//! Invariant: the importer's marks and the context's scopes are opened and closed together.
+//! Invariants: the importer's marks and the context's scopes are opened and closed together. A recursive
+//! function is defined in the scope that first mentions it.
 
 use std::fmt;
 
-use base::Set;
-use term::{TermId, Terms, display_name};
+use smtlib::build;
+use term::TermId;
 
-use super::store::{Importer, Mark};
-use super::{Bool, Error, Limits, Model, Reason, Term};
+use super::elements;
+use super::import::{Importer, Mark};
+use super::{Bool, Error, Function, Limits, Model, Objective, Reason, Term};
 use crate::context::{Answer, Context};
 
 /// The answer to a query.
@@ -49,14 +51,29 @@ impl Verdict {
 /// ```
 #[derive(Default)]
 pub struct Solver {
-    context: Context,
-    importer: Importer,
-    /// In step with the context's.
-    assertions: Vec<Term>,
+    pub(super) context: Context,
+    pub(super) importer: Importer,
+    pub(super) assertions: Vec<Assertion>,
+    pub(super) objectives: Vec<Objective>,
     /// Those of the last query.
-    assumptions: Vec<(Term, TermId)>,
-    scopes: Vec<Mark>,
-    limits: Limits,
+    pub(super) assumptions: Vec<(Term, TermId)>,
+    /// The recursive functions that had no definition when they were met.
+    undefined: Vec<Function>,
+    scopes: Vec<Scope>,
+    pub(super) limits: Limits,
+}
+
+pub(super) struct Assertion {
+    pub term: Term,
+    id: TermId,
+    is_tracked: bool,
+}
+
+struct Scope {
+    mark: Mark,
+    assertions: usize,
+    objectives: usize,
+    undefined: usize,
 }
 
 impl Solver {
@@ -76,40 +93,79 @@ impl Solver {
         self.context.settings.solver.shortest_model = shortest;
     }
 
+    /// Picks among the models: in their lengths, their characters and their branches. The same seed always gives
+    /// the same model. With 0, as at first, models are short and plain.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.context.settings.seed = seed;
+    }
+
     /// Adds a formula to the current scope.
     ///
     /// # Errors
     ///
     /// If a step in building the formula was a misuse, such as adding bit-vectors of different widths.
     pub fn assert(&mut self, formula: impl Into<Bool>) -> Result<(), Error> {
-        self.add(&formula.into(), None)
+        self.add(formula.into().closed()?, false);
+        Ok(())
     }
 
     /// The same as [`assert`](Self::assert), but the formula may appear in a [`core`](Self::core).
     pub fn assert_tracked(&mut self, formula: impl Into<Bool>) -> Result<(), Error> {
-        self.add(&formula.into(), Some(Box::default()))
+        self.add(formula.into().closed()?, true);
+        Ok(())
     }
 
-    fn add(&mut self, formula: &Bool, tracked_as: Option<Box<str>>) -> Result<(), Error> {
-        let term = formula.term()?;
-        let id = self.importer.import(&mut self.context.terms, &term);
-        self.context.assert(id, tracked_as);
-        self.assertions.push(term);
-        Ok(())
+    fn add(&mut self, term: Term, is_tracked: bool) {
+        let id = self.import(&term);
+        self.context.assert(id, is_tracked.then(Box::default));
+        self.assertions.push(Assertion { term, id, is_tracked });
+    }
+
+    /// Copies a closed term into the store, and asserts the definitions that it is the first to need.
+    pub(super) fn import(&mut self, term: &Term) -> TermId {
+        let mut next = self.importer.functions.len();
+        let id = self.importer.import(&mut self.context.terms, term);
+        while let Some(function) = self.importer.functions.get(next).cloned() {
+            next += 1;
+            if let Some(body) = function.definition() {
+                let (terms, symbol) = (&mut self.context.terms, self.importer.symbols[&function]);
+                let [head, body] = self.importer.definition(terms, symbol, body);
+                let formula = build::recursive(terms, head, body).expect("it was checked when it was given");
+                self.context.assert(formula, None);
+            } else if function.is_recursive() {
+                self.undefined.push(function);
+            }
+        }
+        id
+    }
+
+    /// Whether a function got its definition after it was met. A copy of the solver has that in its place.
+    pub(super) fn has_late_definition(&self) -> bool {
+        self.undefined.iter().any(|function| function.definition().is_some())
     }
 
     /// Opens a scope. It is an error to have more than 2^20 open.
     pub fn push(&mut self) -> Result<(), Error> {
         self.context.push(1).map_err(Error::state)?;
-        self.scopes.push(self.importer.mark());
+        let (assertions, undefined) = (self.assertions.len(), self.undefined.len());
+        self.scopes.push(Scope {
+            mark: self.importer.mark(),
+            assertions,
+            objectives: self.objectives.len(),
+            undefined,
+        });
         Ok(())
     }
 
     /// Drops the newest scope with its assertions. It is an error if none is open.
     pub fn pop(&mut self) -> Result<(), Error> {
         self.context.pop(1).map_err(Error::state)?;
-        self.scopes.pop().into_iter().for_each(|mark| self.importer.truncate(mark));
-        self.assertions.truncate(self.context.assertions().len());
+        if let Some(scope) = self.scopes.pop() {
+            self.importer.truncate(scope.mark);
+            self.assertions.truncate(scope.assertions);
+            self.objectives.truncate(scope.objectives);
+            self.undefined.truncate(scope.undefined);
+        }
         Ok(())
     }
 
@@ -123,23 +179,36 @@ impl Solver {
         &mut self,
         assumptions: impl IntoIterator<Item: Into<Bool>>,
     ) -> Result<Verdict, Error> {
-        let terms = assumptions.into_iter().map(|formula| formula.into().term());
+        let terms = assumptions.into_iter().map(|formula| formula.into().closed());
         Ok(self.decide(terms.collect::<Result<_, _>>()?))
     }
 
     fn decide(&mut self, assumptions: Vec<Term>) -> Verdict {
+        if self.has_late_definition() {
+            *self = self.clone();
+        }
+        self.decide_as_imported(assumptions)
+    }
+
+    /// A definition that came after its function was met does not count.
+    pub(super) fn decide_as_imported(&mut self, assumptions: Vec<Term>) -> Verdict {
         let mark = self.importer.mark();
-        let ids = Vec::from_iter(
-            assumptions.iter().map(|term| self.importer.import(&mut self.context.terms, term)),
-        );
+        let mut ids = Vec::from_iter(assumptions.iter().map(|term| self.import(term)));
         self.importer.release(mark);
         self.assumptions = assumptions.into_iter().zip(ids.iter().copied()).collect();
+        let literals = self.importer.elements.iter().map(|element| element.1);
+        ids.extend(elements::distinctions(&mut self.context.terms, literals));
         Verdict::of(self.context.check(&ids))
     }
 
     /// The model of the last query. It is an error unless that was `Sat` and the assertions are unchanged.
     pub fn model(&self) -> Result<Model, Error> {
-        Ok(Model::new(self.context.model().map_err(Error::state)?, &self.importer, &self.limits))
+        Model::new(
+            self.context.model().map_err(Error::state)?,
+            &self.context.terms,
+            &self.importer,
+            &self.limits,
+        )
     }
 
     /// Tracked assertions and assumptions that contradict the other assertions, in the order given.
@@ -158,10 +227,9 @@ impl Solver {
     /// ```
     pub fn core(&mut self) -> Result<Vec<Bool>, Error> {
         let mut core = self.context.core().map_err(Error::state)?;
-        let asserted = self.assertions.iter().zip(self.context.assertions());
-        let tracked = asserted.filter(|(_, inner)| inner.tracked_as.is_some());
+        let tracked = self.assertions.iter().filter(|assertion| assertion.is_tracked);
         let assumed = self.assumptions.iter().map(|(term, id)| (term, *id));
-        let candidates = tracked.map(|(term, inner)| (term, inner.formula)).chain(assumed);
+        let candidates = tracked.map(|assertion| (&assertion.term, assertion.id)).chain(assumed);
         candidates.filter(|(_, id)| core.remove(id)).map(|(term, _)| term.clone().try_into()).collect()
     }
 
@@ -171,34 +239,29 @@ impl Solver {
     }
 }
 
-/// The declarations and assertions as an SMT-LIB script without a query. An unknown whose name is taken or
-/// cannot be written is renamed.
-impl fmt::Display for Solver {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mut terms, mut importer) = (Terms::default(), Importer::default());
-        let mut taken: Set<String> = smtlib::build::names().map(String::from).collect();
-        for function in &self.importer.functions {
-            let mut name = function.0.name.replace(|c: char| c == '|' || c == '\\' || c.is_control(), "!");
-            // The printer names shared terms with a leading dot.
-            if name.starts_with('.') {
-                name.insert(0, '!');
+/// A solver with the same scopes, assertions, objectives and settings, which has not been asked yet.
+impl Clone for Solver {
+    fn clone(&self) -> Self {
+        let mut copy = Self { limits: self.limits.clone(), ..Self::default() };
+        copy.context.settings = self.context.settings.clone();
+        for scope in self.scopes.iter().map(Some).chain([None]) {
+            let all = (self.assertions.len(), self.objectives.len());
+            let (assertions, objectives) = scope.map_or(all, |scope| (scope.assertions, scope.objectives));
+            for assertion in &self.assertions[copy.assertions.len()..assertions] {
+                copy.add(assertion.term.clone(), assertion.is_tracked);
             }
-            while !taken.insert(name.clone()) {
-                name.push('!');
+            for objective in &self.objectives[copy.objectives.len()..objectives] {
+                copy.add_objective(objective.clone()).expect("the original took it");
             }
-            importer.symbol(&mut terms, &name, function);
-            let params = Vec::from_iter(function.0.params.iter().map(ToString::to_string)).join(" ");
-            writeln!(f, "(declare-fun {} ({params}) {})", display_name(&name), function.0.sort)?;
+            scope.inspect(|_| copy.push().expect("the original has as many scopes"));
         }
-        self.assertions.iter().try_for_each(|term| {
-            let formula = importer.import(&mut terms, term);
-            writeln!(f, "(assert {})", terms.display(formula))
-        })
+        copy
     }
 }
 
 impl fmt::Debug for Solver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Solver").field("assertions", &self.assertions).finish_non_exhaustive()
+        let assertions = Vec::from_iter(self.assertions.iter().map(|assertion| &assertion.term));
+        f.debug_struct("Solver").field("assertions", &assertions).finish_non_exhaustive()
     }
 }

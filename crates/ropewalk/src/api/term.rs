@@ -1,160 +1,73 @@
 //! Terms as shared immutable nodes that belong to no solver.
 //!
-//! Invariants: every node is well sorted and has a core operator, as it was first built in a scratch store
-//! by the code that reads scripts. Nothing recurses on a term's depth.
+//! Invariants: every node is well sorted and has a core operator. One that is applied by name was first built
+//! in a scratch store by the code that reads scripts. A constructor over literals is a literal. Nothing
+//! recurses on a term's depth.
 
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use base::Map;
+use base::Set;
 use smtlib::build::{self, Built, Misuse};
-use term::{Js, Op, Pattern, TermId, Terms};
+use term::{Data, Js, Op, Pattern, SortId, TermId, Terms};
 
-use super::store::{self, Importer};
-use super::{Error, Integer, Text};
+use super::export::Exporter;
+use super::import::Importer;
+use super::{Error, Function, Integer, Quantifier, Sort, SortShape, Value};
 
-/// A literal up to this long is written out, so that it serves as a pattern or a template wherever it is from.
+/// A literal up to this long is written out, so that it serves as a pattern or a template wherever it is
+/// from.
 const LONGEST_FLATTENED: usize = 1 << 12;
 /// Equal strings may be put together differently, so a hash reads the length and this many characters.
 const HASHED_CHARACTERS: usize = 64;
 
-/// The sort of a term.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Sort {
-    /// `Bool`
-    Bool,
-    /// `Int`
-    Int,
-    /// `String`
-    Str,
-    /// `RegLan`
-    Regex,
-    /// `(_ BitVec width)`, for a width from 1 to 65,536.
-    BitVec(u32),
-    /// `(Seq String)`, which only JavaScript operations give.
-    Seq,
-}
-
-impl Sort {
-    pub(super) fn inner(self) -> term::Sort {
-        match self {
-            Self::Bool => term::Sort::Bool,
-            Self::Int => term::Sort::Int,
-            Self::Str => term::Sort::String,
-            Self::Regex => term::Sort::RegLan,
-            Self::BitVec(width) => term::Sort::BitVec(width),
-            Self::Seq => term::Sort::Seq,
-        }
-    }
-
-    pub(super) fn of(sort: term::Sort) -> Result<Self, Error> {
-        Ok(match sort {
-            term::Sort::Bool => Self::Bool,
-            term::Sort::Int => Self::Int,
-            term::Sort::String => Self::Str,
-            term::Sort::RegLan => Self::Regex,
-            term::Sort::BitVec(width) => Self::BitVec(width),
-            term::Sort::Seq => Self::Seq,
-            term::Sort::Free(_) => return Err(Error::term("a declared sort needs a Session")),
-        })
-    }
-
-    fn check_declarable(self) -> Result<(), Error> {
-        match self {
-            Self::Regex | Self::Seq => Err(Error::term(format!("an unknown cannot have the sort {self}"))),
-            Self::BitVec(width) => {
-                build::width(&width.into()).map(drop).map_err(|misuse| refusal("a bit-vector", &misuse))
-            }
-            Self::Bool | Self::Int | Self::Str => Ok(()),
-        }
-    }
-}
-
-/// As in SMT-LIB.
-impl fmt::Display for Sort {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Terms::default().display_sort(self.inner()).fmt(f)
-    }
-}
-
-/// The value of a [`Term`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Value {
-    /// A truth value.
-    Bool(bool),
-    /// An integer.
-    Int(Integer),
-    /// A string.
-    Str(Text),
-    /// A bit-vector as an unsigned number, and its width.
-    BitVec(Integer, u32),
-    /// A sequence of strings.
-    Seq(Vec<Text>),
-}
-
-/// An uninterpreted function. Two with the same name and sorts are the same function.
-///
-/// ```
-/// use ropewalk::{Function, Int, Solver, Sort, Str, Verdict};
-///
-/// let hash = Function::new("hash", &[Sort::Str], Sort::Int)?;
-/// let of = |text: &Str| Int::try_from(hash.call(&[text.term()?])?);
-/// let (x, mut solver) = (Str::var("x"), Solver::new());
-/// solver.assert(x.len().equals(0) & of(&x)?.differs(of(&"".into())?))?;
-/// assert_eq!(solver.check(), Verdict::Unsat);
-/// # Ok::<(), ropewalk::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Function(pub(super) Arc<Signature>);
-
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub(super) struct Signature {
-    pub name: Box<str>,
-    pub params: Box<[Sort]>,
-    pub sort: Sort,
-}
-
-impl Function {
-    /// Any sorts but `Regex` and `Seq` will do.
-    pub fn new(name: &str, params: &[Sort], sort: Sort) -> Result<Self, Error> {
-        params.iter().chain([&sort]).try_for_each(|sort| sort.check_declarable())?;
-        Ok(Self(Arc::new(Signature { name: name.into(), params: params.into(), sort })))
-    }
-
-    /// The function's result on `args`.
-    pub fn call(&self, args: &[Term]) -> Result<Term, Error> {
-        Term::checked(&self.0.name, args, |terms, args| {
-            let symbol = store::declare(terms, &self.0.name, self);
-            build::call(terms, symbol, args)
-        })
-    }
-}
-
+#[derive(PartialEq)]
 pub(super) enum Head {
-    /// Never a sequence.
+    /// Never `Value::Seq`.
     Literal(Value),
     Symbol(Function),
     /// One that refers to nothing in a store.
     Op(Op),
     /// A JavaScript operation, or without one the pattern's language.
     Pattern(Option<Js>, Pattern),
+    Variable(u32),
+    Quantifier(Arc<Quantifier>),
+}
+
+impl Head {
+    /// How many variables it binds.
+    pub fn bound(&self) -> u32 {
+        if let Self::Quantifier(quantifier) = self { quantifier.variables.len() as u32 } else { 0 }
+    }
+}
+
+/// An application as the caller wrote it.
+pub(super) struct Written {
+    pub name: Box<str>,
+    pub indices: Box<[Integer]>,
+    pub args: Vec<Term>,
 }
 
 pub(super) struct Node {
     pub head: Head,
     pub args: Vec<Term>,
+    /// Only where it differs from the head and the arguments. It plays no part in what the term means or equals.
+    pub written: Option<Box<Written>>,
+    /// One more than the greatest index of an unbound variable, or else 0.
+    pub reach: u32,
     sort: Sort,
+    is_javascript_list: bool,
     hash: u64,
 }
 
 impl Drop for Node {
     fn drop(&mut self) {
+        self.args.extend(self.written.take().into_iter().flat_map(|written| written.args));
         while let Some(arg) = self.args.pop() {
             if let Some(mut orphan) = Arc::into_inner(arg.0) {
                 self.args.append(&mut orphan.args);
+                self.args.extend(orphan.written.take().into_iter().flat_map(|written| written.args));
             }
         }
     }
@@ -163,7 +76,8 @@ impl Drop for Node {
 /// A term whose sort is known only at run time, for translators and bindings. It can apply every operator of
 /// the input language by name. [`Bool`](crate::Bool) and its kin convert to and from it.
 ///
-/// Cloning is cheap, `==` compares structure, and `Display` writes SMT-LIB.
+/// Cloning is cheap. `==` compares structure and `Display` writes SMT-LIB, both in the core operators, where
+/// `a > b` is `b < a`. [`operator`](Self::operator) and [`children`](Self::children) give it as it was built.
 ///
 /// ```
 /// use ropewalk::{Sort, Term};
@@ -178,13 +92,23 @@ impl Drop for Node {
 #[derive(Clone)]
 pub struct Term(pub(super) Arc<Node>);
 
-fn refusal(subject: &str, misuse: &Misuse) -> Error {
+pub(super) fn refusal(subject: &str, misuse: &Misuse) -> Error {
     let place = misuse.character.map(|at| format!(" (at offset {at})")).unwrap_or_default();
     Error::term(format!("{subject} {}{place}", misuse.message))
 }
 
+fn reach(args: &[Term]) -> u32 {
+    args.iter().map(|arg| arg.0.reach).max().unwrap_or(0)
+}
+
 impl Term {
     pub(super) fn new(head: Head, args: Vec<Self>, sort: Sort) -> Self {
+        if let Head::Op(Op::Construct(id, constructor)) = head
+            && let Some(fields) = args.iter().map(|arg| arg.as_value().map(Value::inner)).collect()
+        {
+            let data = Value::of(&Data::new(id, constructor, fields).into());
+            return Self::new(Head::Literal(data), Vec::new(), sort);
+        }
         let mut hasher = DefaultHasher::new();
         match &head {
             Head::Literal(Value::Bool(value)) => value.hash(&mut hasher),
@@ -193,25 +117,53 @@ impl Term {
                 text.0.len().hash(&mut hasher);
                 text.code_points().take(HASHED_CHARACTERS).for_each(|code| code.hash(&mut hasher));
             }
-            Head::Literal(Value::Seq(_)) => {}
+            Head::Literal(value) => value.inner().hash(&mut hasher),
             Head::Symbol(function) => function.hash(&mut hasher),
             Head::Op(op) => op.hash(&mut hasher),
             Head::Pattern(js, pattern) => (js, pattern).hash(&mut hasher),
+            Head::Variable(index) => (index, sort).hash(&mut hasher),
+            Head::Quantifier(quantifier) => quantifier.hash(&mut hasher),
         }
         args.hash(&mut hasher);
-        Self(Arc::new(Node { head, args, sort, hash: hasher.finish() }))
+        let is_javascript_list = match head {
+            Head::Op(Op::Ite) => args[1..].iter().all(Self::is_javascript_list),
+            _ => sort == Sort::Seq && matches!(head, Head::Pattern(..)),
+        };
+        let reach = match head {
+            Head::Variable(index) => index + 1,
+            _ => reach(&args).saturating_sub(head.bound()),
+        };
+        Self(Arc::new(Node {
+            head,
+            args,
+            written: None,
+            reach,
+            sort,
+            is_javascript_list,
+            hash: hasher.finish(),
+        }))
     }
 
-    /// An unknown of any sort but `Regex` and `Seq`. Two with the same name and sort are the same unknown.
+    pub(super) fn of_symbol(function: &Function, args: Vec<Self>) -> Self {
+        Self::new(Head::Symbol(function.clone()), args, function.sort())
+    }
+
+    pub(super) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
+    /// An unknown of any sort but `Regex`. Two with the same name and sort are the same unknown.
     pub fn var(name: &str, sort: Sort) -> Result<Self, Error> {
-        Ok(Self::new(Head::Symbol(Function::new(name, &[], sort)?), Vec::new(), sort))
+        Ok(Self::of_symbol(&Function::new(name, &[], sort)?, Vec::new()))
     }
 
-    /// The literal for a value other than a sequence. A bit-vector is taken modulo 2 to its width.
+    /// The literal for a value. A bit-vector is taken modulo 2 to its width, and a `Seq` becomes a
+    /// `Sequence`.
     pub fn literal(mut value: Value) -> Result<Self, Error> {
         let sort = match &mut value {
             Value::Bool(_) => Sort::Bool,
             Value::Int(_) => Sort::Int,
+            Value::Real(_) => Sort::Real,
             Value::Str(text) => {
                 if text.0.as_flat().is_none()
                     && let Some(codes) = text.0.to_vec(LONGEST_FLATTENED)
@@ -225,35 +177,120 @@ impl Term {
                 number.0 = number.0.rem_euclid(&base::Int::power_of_two(*width as usize));
                 Sort::BitVec(*width)
             }
-            Value::Seq(_) => return Err(Error::term("a sequence has no literal")),
+            Value::Element(sort, _) if !matches!(sort.shape(), Some(SortShape::Declared(..))) => {
+                return Err(Error::term(format!("only a declared sort has numbered elements, not {sort}")));
+            }
+            other => {
+                let inner = other.inner();
+                *other = Value::of(&inner);
+                Sort::of(inner.sort())
+            }
         };
         Ok(Self::new(Head::Literal(value), Vec::new(), sort))
     }
 
     /// What SMT-LIB writes as `((_ operator indices...) args...)`.
     pub fn apply(operator: &str, indices: &[Integer], args: &[Self]) -> Result<Self, Error> {
-        let indices: Vec<base::Int> = indices.iter().map(|index| index.0.clone()).collect();
-        Self::checked(operator, args, |terms, args| build::apply(terms, operator, &indices, args))
+        let numbers: Vec<base::Int> = indices.iter().map(|index| index.0.clone()).collect();
+        let term =
+            Self::checked(operator, args, |terms, args| build::apply(terms, operator, &numbers, args))?;
+        Ok(term.written_as(operator, indices, args))
+    }
+
+    /// Notes what a new term was built from.
+    pub(super) fn written_as(mut self, name: &str, indices: &[Integer], args: &[Self]) -> Self {
+        let is_plain = matches!(self.0.head, Head::Op(op) if op.name() == Some(name))
+            && self.0.args.iter().map(Self::address).eq(args.iter().map(Self::address));
+        // A node that has another owner is one of the arguments.
+        if let (false, None) = (is_plain, self.as_value())
+            && let Some(node) = Arc::get_mut(&mut self.0)
+        {
+            node.reach = node.reach.max(reach(args));
+            node.written =
+                Some(Written { name: name.into(), indices: indices.into(), args: args.to_vec() }.into());
+        }
+        self
+    }
+
+    /// The array with `element` at every index of this sort.
+    pub fn constant_array(index: Sort, element: &Self) -> Result<Self, Error> {
+        Ok(Self::of_sort(Sort::array(index, element.sort())?, Op::ConstArray, vec![element.clone()]))
+    }
+
+    /// The set of these members, which have the sort `member`. Without any it is the empty set.
+    pub fn set(member: Sort, members: &[Self]) -> Result<Self, Error> {
+        let sort = Sort::set(member)?;
+        Self::check_sorts("set.insert", members.iter().map(|_| member), members)?;
+        let (no, yes) = (Self::literal(Value::Bool(false))?, Self::literal(Value::Bool(true))?);
+        let insert =
+            |set, member: &Self| Self::new(Head::Op(Op::Store), vec![set, member.clone(), yes.clone()], sort);
+        Ok(members.iter().fold(Self::of_sort(sort, Op::ConstArray, vec![no]), insert))
+    }
+
+    /// The sequence of these items, which have the sort `item`. Without any it is the empty sequence.
+    pub fn sequence(item: Sort, items: &[Self]) -> Result<Self, Error> {
+        let sort = Sort::seq(item)?;
+        Self::check_sorts("seq.unit", items.iter().map(|_| item), items)?;
+        let unit = |item: &Self| Self::new(Head::Op(Op::SeqUnit), vec![item.clone()], sort);
+        Ok(match items {
+            [] => Self::of_sort(sort, Op::SeqEmpty, Vec::new()),
+            [only] => unit(only),
+            _ => Self::new(Head::Op(Op::Concat), items.iter().map(unit).collect(), sort),
+        })
+    }
+
+    /// Applies an operator that names the container that it gives.
+    fn of_sort(sort: Sort, op: fn(SortId) -> Op, args: Vec<Self>) -> Self {
+        Self::new(Head::Op(op(sort.inner().id().expect("a container has parts"))), args, sort)
+    }
+
+    pub(super) fn check_sorts(
+        name: &str,
+        params: impl ExactSizeIterator<Item = Sort>,
+        args: &[Self],
+    ) -> Result<(), Error> {
+        if params.len() != args.len() {
+            let (wanted, found) = (params.len(), args.len());
+            let noun = if wanted == 1 { "argument" } else { "arguments" };
+            return Err(Error::term(format!("'{name}' takes {wanted} {noun}, not {found}")));
+        }
+        match params.zip(args.iter().map(Self::sort)).zip(1..).find(|((wanted, found), _)| wanted != found) {
+            Some(((wanted, found), at)) => {
+                Err(Error::term(format!("'{name}' needs {wanted} as argument {at}, not {found}")))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Builds over stand-ins for the arguments, so that the cost does not depend on their size.
-    fn checked(
+    pub(super) fn checked(
         name: &str,
         args: &[Self],
         spell: impl FnOnce(&mut Terms, &[TermId]) -> Built,
     ) -> Result<Self, Error> {
         let mut terms = Terms::default();
-        let stand_in = |arg: &Self| match &arg.0.head {
-            Head::Literal(Value::Str(text)) if text.0.as_flat().is_none() => {
-                terms.constant("", term::Sort::String)
-            }
-            Head::Literal(value) => store::literal(&mut terms, value),
-            _ => terms.constant("", arg.sort().inner()),
-        };
-        let ids: Vec<TermId> = args.iter().map(stand_in).collect();
+        let ids: Vec<TermId> = args.iter().map(|arg| arg.stand_in(&mut terms)).collect();
         let root = spell(&mut terms, &ids).map_err(|misuse| refusal(&format!("'{name}'"), &misuse))?;
-        let mut known: Map<TermId, Self> = ids.into_iter().zip(args.iter().cloned()).collect();
-        store::export(&terms, root, &mut known)
+        let known = ids.into_iter().zip(args.iter().cloned()).collect();
+        Exporter { known, ..Exporter::default() }.export(&terms, root, || Ok(()))
+    }
+
+    /// A small term that the builders treat as they would this one. They look into short literals, and take
+    /// the unit of one character for a string where no sequence fits.
+    fn stand_in(&self, terms: &mut Terms) -> TermId {
+        match (&self.0.head, &self.0.args[..]) {
+            (Head::Literal(Value::Str(text)), _) if let Some(chars) = text.0.as_flat() => terms.string(chars),
+            (
+                Head::Literal(value @ (Value::Bool(_) | Value::Int(_) | Value::Real(_) | Value::BitVec(..))),
+                _,
+            ) => Importer::default().literal(terms, value),
+            (Head::Op(Op::SeqUnit), [item]) if matches!(item.as_value(), Some(Value::Str(text)) if text.0.len() == 1) =>
+            {
+                let character = item.stand_in(terms);
+                terms.app(Op::SeqUnit, &[character])
+            }
+            _ => terms.constant("", self.sort().inner()),
+        }
     }
 
     /// The term's sort.
@@ -264,6 +301,11 @@ impl Term {
     /// The value, if this is a literal.
     pub fn as_value(&self) -> Option<&Value> {
         if let Head::Literal(value) = &self.0.head { Some(value) } else { None }
+    }
+
+    /// Whether this is the list that a JavaScript operation gives, or a choice among such lists.
+    pub(super) fn is_javascript_list(&self) -> bool {
+        self.0.is_javascript_list
     }
 
     /// The name, if this is an unknown.
@@ -277,14 +319,20 @@ impl Term {
 
 impl PartialEq for Term {
     fn eq(&self, other: &Self) -> bool {
-        let same_structure = || {
-            if let (Some(left), Some(right)) = (self.as_value(), other.as_value()) {
-                return left == right;
+        let (mut next, mut pending, mut seen) = (Some((self, other)), Vec::new(), Set::default());
+        while let Some((left, right)) = next {
+            let (a, b) = (&left.0, &right.0);
+            if !Arc::ptr_eq(a, b) {
+                if (a.hash, a.sort, a.args.len()) != (b.hash, b.sort, b.args.len()) || a.head != b.head {
+                    return false;
+                }
+                pending.extend(
+                    a.args.iter().zip(&b.args).filter(|(a, b)| seen.insert((a.address(), b.address()))),
+                );
             }
-            let (mut terms, mut importer) = (Terms::default(), Importer::default());
-            importer.import(&mut terms, self) == importer.import(&mut terms, other)
-        };
-        Arc::ptr_eq(&self.0, &other.0) || self.0.hash == other.0.hash && same_structure()
+            next = pending.pop();
+        }
+        true
     }
 }
 

@@ -5,14 +5,14 @@
 use std::fmt;
 use std::io::{self, BufWriter, Write};
 
-use base::{Budget, Int, MAX_CHAR, Rope, Set, Shape};
+use base::{Budget, MAX_CHAR, Rope, Set, Shape};
 use term::Terms;
 
 use super::{Error, ErrorKind, Integer};
 use crate::context::rope_term;
 
-/// Short repetitions are written in blocks of about this many bytes.
-const BLOCK: usize = 1 << 16;
+/// The bytes in one write, which fill a pipe.
+const BUFFER: usize = 1 << 16;
 
 /// A string of code points up to 0x2FFFF. Repetitions are kept as counts, so a value of gigabytes is small.
 ///
@@ -90,30 +90,14 @@ impl Text {
     /// `InvalidData`, before anything is written, if a code point is above 255. Otherwise those of `out`.
     pub fn write_bytes(&self, out: impl Write) -> io::Result<()> {
         self.check_bytes()?;
-        let bytes = |chars: &[u32]| chars.iter().map(|&code| code as u8).collect::<Vec<u8>>();
-        let mut out = BufWriter::with_capacity(BLOCK, out);
-        let mut pending = vec![(&self.0, Int::ONE)];
-        while let Some((rope, mut times)) = pending.pop() {
-            if let Some(chars) = rope.to_vec(BLOCK) {
-                let fit = BLOCK / chars.len().max(1);
-                let copies = times.to_usize().map_or(fit, |times| times.min(fit));
-                let block = bytes(&chars).repeat(copies);
-                while times.is_positive() {
-                    let now = times.to_usize().map_or(copies, |times| times.min(copies));
-                    out.write_all(&block[..now * chars.len()])?;
-                    times -= Int::from(now);
-                }
-                continue;
+        let mut out = BufWriter::with_capacity(BUFFER, out);
+        let mut bytes = Vec::new();
+        self.0.try_for_each_block(|block, is_again| {
+            if !is_again {
+                bytes = block.iter().map(|&code| code as u8).collect();
             }
-            if times > 1 {
-                pending.push((rope, &times - 1));
-            }
-            match rope.shape() {
-                Shape::Flat(chars) => out.write_all(&bytes(chars))?,
-                Shape::Concat(parts) => pending.extend(parts.iter().rev().map(|part| (part, Int::ONE))),
-                Shape::Repeat(body, count) => pending.push((body, count.clone())),
-            }
-        }
+            out.write_all(&bytes)
+        })?;
         out.flush()
     }
 

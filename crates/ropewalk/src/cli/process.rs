@@ -7,20 +7,26 @@ use base::Limits;
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 
-use crate::context::resident_bytes;
+use crate::context::{reserved_bytes, resident_bytes};
 
 const DEFAULT_MEGABYTES: u64 = 4096;
 /// The share of a resource limit to use. A vector that doubles counts twice against it, and then fails.
 const PERCENT_OF_RESOURCE_LIMIT: u64 = 40;
 
-/// `megabytes` of 0 means no limit.
+/// `megabytes` of 0 means no limit but the share of a resource limit.
 pub(super) fn limit_memory(limits: &mut Limits, megabytes: Option<u64>) {
-    let bytes = match megabytes {
-        Some(0) => u64::MAX,
-        Some(megabytes) => megabytes.saturating_mul(1 << 20),
-        None => (DEFAULT_MEGABYTES << 20).min(resource_limit() / 100 * PERCENT_OF_RESOURCE_LIMIT),
+    let wanted = match megabytes.unwrap_or(DEFAULT_MEGABYTES) {
+        0 => u64::MAX,
+        megabytes => megabytes.saturating_mul(1 << 20),
     };
-    limits.memory = Some((bytes.try_into().unwrap_or(usize::MAX), resident_bytes));
+    let bytes = |count: u64| count.try_into().unwrap_or(usize::MAX);
+    limits.memory = Some(match resource_limit() {
+        u64::MAX => (bytes(wanted), resident_bytes),
+        // A user who asks for more than the share may be right, and at worst meets the allocator's error.
+        limit if megabytes.is_some() && wanted < limit => (bytes(wanted), resident_bytes),
+        limit if limit / 100 * PERCENT_OF_RESOURCE_LIMIT > wanted => (bytes(wanted), resident_bytes),
+        limit => (bytes(limit / 100 * PERCENT_OF_RESOURCE_LIMIT), reserved_bytes),
+    });
 }
 
 /// The flag is down only during a query. So Ctrl-C stops a query, and at any other time the process.

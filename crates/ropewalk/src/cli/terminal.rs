@@ -5,11 +5,16 @@ use std::path::Path;
 
 use base::Stop;
 
+use super::certifier::WITHDRAWN;
 use crate::context::REJECTED;
 
 /// Unlike `eprintln!`, this does not panic when standard error is closed.
 pub(super) fn say(text: &str) {
     let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+}
+
+pub(super) fn warn(warnings: &[String], quiet: bool) {
+    warnings.iter().filter(|_| !quiet).for_each(|warning| say(&format!("warning: {warning}")));
 }
 
 pub(super) fn show_error(file: Option<&Path>, error: &smtlib::Error) {
@@ -37,12 +42,14 @@ fn advice(reason: &str) -> &'static str {
     let stops = [
         (Stop::Timeout, "allow more time with --timeout, or bound the lengths of the strings"),
         (Stop::Memory, "allow more memory with --memory, or bound the lengths of the strings"),
+        (Stop::Effort, "allow more ticks with --rlimit-per, or bound the lengths of the strings"),
+        (Stop::HugeNumber, "keep products and powers smaller"),
         (Stop::Interrupted, "Ctrl-C outside a query ends the session"),
     ];
     match stops.into_iter().find(|(stop, _)| reason == stop.to_string()) {
         Some((_, advice)) => advice,
         None if reason == REJECTED => "fix the error above, or pop the scope that it is in",
-        None if reason.starts_with("internal error") => {
+        None if reason.starts_with("internal error") || reason.starts_with(WITHDRAWN) => {
             "this is a bug in Ropewalk; please report it with the input"
         }
         None => "bound the lengths of the strings, or give constant values to patterns and factors",

@@ -34,7 +34,7 @@ impl Context {
         let mut members = core.members.clone();
         if let Some(ticks) = core.query_ticks {
             let turn = ticks.saturating_mul(2).saturating_add(TRIAL_SLACK_TICKS);
-            self.within_limits(|context, budget| context.shrink(&mut members, turn, budget));
+            self.within_limits(None, |context, budget| context.shrink(&mut members, turn, budget));
             self.answer = Some(Answer::Unsat(Core { members: members.clone(), query_ticks: None }));
         }
         Ok(members.into_iter().collect())
@@ -49,7 +49,9 @@ impl Context {
                 return;
             }
             let rest = [&members[..at], &members[at + 1..]].concat();
-            if let Ok(Some(Verdict::Unsat(fewer))) = budget.turn(turn, || Ok(self.solve(&rest, budget))) {
+            if let Ok(Some(Verdict::Unsat(fewer))) =
+                budget.turn(turn, || Ok(self.solve(&rest, false, budget)))
+            {
                 let fewer: Set<TermId> = fewer.into_iter().collect();
                 members.retain(|member| fewer.contains(member));
             }

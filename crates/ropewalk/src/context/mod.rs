@@ -1,26 +1,50 @@
 //! A stack of declarations and assertions with the answer to its last query. No text is involved.
 //!
-//! Invariants: the solver holds exactly the untracked assertions, scope by scope, and can be rebuilt
-//! from them. An answer lasts until the assertions change. No `sat` is given while one is missing.
+//! Invariants: the solver holds the untracked assertions, scope by scope, and some clauses against blocked
+//! models. It can be rebuilt from the former.
+//! An answer lasts until the assertions change. No `sat` is given while one is missing.
 
+mod blocking;
+mod certificates;
+mod code_units;
 mod cores;
+mod objectives;
+
 mod memory;
+mod simplify;
+#[cfg(test)]
+mod tests;
 mod values;
+mod watch;
 
 use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use base::{Budget, Limits, Stop};
-use solver::{Options, Solver, Verdict};
-use term::{Mark, Model, SymbolId, TermId, Terms};
+use base::{Budget, Int, Limits, Stop};
+use solver::{Goals, Options, Solver, Verdict};
+use term::{Mark, Model, Op, SymbolId, TermId, Terms};
 
+#[cfg(feature = "cli")]
+pub(crate) use memory::reserved_bytes;
 pub(crate) use memory::resident_bytes;
-pub(crate) use values::rope_term;
+pub(crate) use objectives::{Objective, Optimum};
+pub(crate) use term::{Literals, rope_term};
+pub(crate) use values::Shown;
+pub(crate) use watch::{Account, Watch};
 
 /// The most scopes that may be open.
 const DEEPEST_SCOPE: usize = 1 << 20;
+
+/// The bytes of code that a later query may be the first to run. Those become resident too, in no freed memory.
+const CODE_MARGIN: usize = 4 << 20;
+
+/// Each blocked model moves the seed on by this odd number, so that no two queries have the same.
+const SEED_STRIDE: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// How many other seeds a query tries when its model is blocked, before it takes a clause against that.
+const FRESH_SEEDS: u32 = 6;
 
 /// The reason for `unknown` when the rest of the assertions are satisfiable.
 pub(crate) const REJECTED: &str = "an assertion in scope was rejected";
@@ -35,6 +59,8 @@ struct Scope {
     mark: Mark,
     declared: usize,
     assertions: usize,
+    objectives: usize,
+    blocked: usize,
     rejected: bool,
 }
 
@@ -53,24 +79,42 @@ pub(crate) struct Settings {
     pub sticky_interrupt: bool,
     /// When every query stops, whatever its own limit.
     pub deadline: Option<Instant>,
+    /// The ticks of all queries together.
+    pub total_ticks: Option<u64>,
     /// Declarations outlast their scope.
     pub global_declarations: bool,
+    /// Picks among the models. With 0 they are plain.
+    pub seed: u64,
+    /// Each objective is optimised on its own, not within the optima of those before it.
+    pub independent_objectives: bool,
+}
+
+impl Settings {
+    /// Whether the owner of the interrupt flag has raised it.
+    pub fn is_interrupted(&self) -> bool {
+        self.sticky_interrupt && self.limits.is_interrupted()
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Context {
     pub terms: Terms,
     pub settings: Settings,
+    pub account: Account,
+    /// What the user should know about a model.
+    pub warning: Option<&'static str>,
     solver: Solver,
     declared: Vec<SymbolId>,
     assertions: Vec<Assertion>,
     /// The places in `assertions` of those that are tracked.
     tracked: Vec<usize>,
+    objectives: Vec<Objective>,
+    /// The least value of each cost in the last query.
+    optima: Vec<Option<Int>>,
+    blocked: blocking::Blocked,
     scopes: Vec<Scope>,
     rejected: bool,
     answer: Option<Answer>,
-    /// The memory that was still held after the limit was last hit. The allocator reuses it.
-    held_memory: usize,
     work: Work,
 }
 
@@ -126,6 +170,8 @@ impl Context {
                 declared,
                 assertions,
                 rejected: self.rejected,
+                objectives: self.objectives.len(),
+                blocked: self.blocked.count(),
             });
             self.solver.push();
             self.answer = None;
@@ -140,20 +186,41 @@ impl Context {
             open.checked_sub(count).ok_or_else(|| format!("cannot pop {count} of {open} open scopes"))?;
         let Some(scope) = self.scopes.drain(depth..).next() else { return Ok(()) };
         (0..count).for_each(|_| self.solver.pop());
+        let definitions = self.global_definitions(scope.assertions);
         self.assertions.truncate(scope.assertions);
+        self.objectives.truncate(scope.objectives);
+        self.blocked.truncate(scope.blocked);
         self.tracked.truncate(self.tracked.partition_point(|&at| at < scope.assertions));
         (self.rejected, self.answer) = (scope.rejected, None);
         if !self.settings.global_declarations {
             self.declared.truncate(scope.declared);
             self.terms.truncate(scope.mark);
             self.solver.forget(scope.mark);
+            self.reuse_memory();
         }
+        definitions.into_iter().for_each(|definition| self.assert(definition, None));
         Ok(())
+    }
+
+    /// The recursive definitions from the assertion at `first` on that outlast their scope, as their names do.
+    fn global_definitions(&self, first: usize) -> Vec<TermId> {
+        let formulas = self.assertions[first..].iter().map(|assertion| assertion.formula);
+        formulas.filter(|&formula| self.settings.global_declarations && self.is_definition(formula)).collect()
+    }
+
+    /// Whether an assertion stands for `define-fun-rec` or `define-funs-rec`.
+    pub fn is_definition(&self, formula: TermId) -> bool {
+        let first =
+            if self.terms.op(formula) == Op::And { self.terms.args(formula).first() } else { Some(&formula) };
+        first.is_some_and(|&first| self.terms.op(first) == Op::Recursive)
     }
 
     /// Drops every scope and assertion, and every declaration unless they are global.
     pub fn clear(&mut self) {
+        let definitions = self.global_definitions(0);
         self.scopes.clear();
+        self.objectives.clear();
+        self.blocked.truncate(0);
         self.assertions.clear();
         self.tracked.clear();
         (self.rejected, self.answer) = (false, None);
@@ -161,14 +228,28 @@ impl Context {
             (self.terms, self.declared) = Default::default();
         }
         self.replace_solver();
+        self.reuse_memory();
+        definitions.into_iter().for_each(|definition| self.assert(definition, None));
+    }
+
+    /// Freed memory stays with the process, so after the limit was hit it no longer counts against it.
+    fn reuse_memory(&mut self) {
+        if self.account.is_full.take() {
+            memory::forget_measurement();
+            let held = self.settings.limits.memory.map_or(0, |(most, in_use)| in_use(most));
+            // The margin is given once, so that it does not add up over many queries.
+            let margin = if self.account.held_memory == 0 { CODE_MARGIN } else { 0 };
+            self.account.held_memory = self.account.held_memory.max(held.saturating_add(margin));
+        }
     }
 
     pub fn check(&mut self, assumptions: &[TermId]) -> &Answer {
         let tracked = self.tracked.iter().map(|&at| self.assertions[at].formula);
         let assumed: Vec<TermId> = tracked.chain(assumptions.iter().copied()).collect();
         let started = Instant::now();
-        let (verdict, ticks) =
-            self.within_limits(|context, budget| (context.solve(&assumed, budget), budget.spent()));
+        let left = self.settings.total_ticks.map(|total| total.saturating_sub(self.work.ticks));
+        let (verdict, ticks) = self
+            .within_limits(left, |context, budget| (context.solve(&assumed, true, budget), budget.spent()));
         self.work.checks += 1;
         self.work.ticks = self.work.ticks.saturating_add(ticks);
         self.work.time += started.elapsed();
@@ -176,28 +257,23 @@ impl Context {
             Verdict::Sat(_) if self.rejected => Answer::Unknown(REJECTED.into()),
             Verdict::Sat(model) => Answer::Sat(model),
             Verdict::Unsat(members) => Answer::Unsat(cores::Core::new(members, ticks)),
-            Verdict::Unknown(reason) => Answer::Unknown(reason),
+            Verdict::Unknown(reason) => Answer::Unknown(reason.to_string()),
         })
-    }
-
-    /// Whether the owner of the interrupt flag has raised it.
-    pub fn is_interrupted(&self) -> bool {
-        let flag = self.settings.limits.interrupt.as_ref();
-        self.settings.sticky_interrupt && flag.is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 
     pub fn answer(&self) -> Option<&Answer> {
         self.answer.as_ref()
     }
 
-    fn within_limits<T>(&mut self, work: impl FnOnce(&mut Self, &Budget) -> T) -> T {
+    fn within_limits<T>(&mut self, ticks_left: Option<u64>, work: impl FnOnce(&mut Self, &Budget) -> T) -> T {
         let mut limits = self.settings.limits.clone();
+        limits.ticks = limits.ticks.into_iter().chain(ticks_left).min();
         if let Some(deadline) = self.settings.deadline {
             let left = deadline.saturating_duration_since(Instant::now());
             limits.time = Some(limits.time.map_or(left, |time| time.min(left)));
         }
         if let Some((most, _)) = &mut limits.memory {
-            *most = self.held_memory.max(*most);
+            *most = self.account.held_memory.max(*most);
         }
         self.set_interrupt_flag(false);
         let result = work(self, &Budget::new(limits));
@@ -214,18 +290,61 @@ impl Context {
     }
 
     /// A solver that panics or fills the memory is replaced, so that later queries start clean.
-    fn solve(&mut self, assumed: &[TermId], budget: &Budget) -> Verdict {
-        self.solver.options.clone_from(&self.settings.solver);
-        match catch_panic(|| self.solver.check(&self.terms, assumed, budget)) {
+    fn solve(&mut self, assumed: &[TermId], wants_model: bool, budget: &Budget) -> Verdict {
+        self.solver.options = Options {
+            shortest_model: wants_model && self.settings.solver.shortest_model,
+            ..self.settings.solver.clone()
+        };
+        match catch_panic(|| self.find_unblocked(assumed, wants_model, budget)) {
             Ok(Verdict::Unknown(_)) if budget.charge(0) == Err(Stop::Memory) => {
                 self.replace_solver();
-                self.held_memory = self.settings.limits.memory.map_or(0, |(_, in_use)| in_use());
-                Verdict::Unknown(Stop::Memory.to_string())
+                self.account.is_full.set(true);
+                self.reuse_memory();
+                Verdict::Unknown(Stop::Memory.into())
             }
+
             Ok(verdict) => verdict,
             Err(reason) => {
                 self.replace_solver();
-                Verdict::Unknown(reason)
+                Verdict::Unknown(solver::Reason::Panic(reason))
+            }
+        }
+    }
+
+    fn find_unblocked(&mut self, assumed: &[TermId], wants_model: bool, budget: &Budget) -> Verdict {
+        let mut goals = Goals { are_independent: self.settings.independent_objectives, ..Goals::default() };
+        if wants_model {
+            goals.costs = self.costs().iter().map(|cost| cost.term).collect();
+            goals.seed =
+                self.settings.seed.wrapping_add((self.blocked.count() as u64).wrapping_mul(SEED_STRIDE));
+        }
+        let mut seeds_left = FRESH_SEEDS;
+        loop {
+            let untracked = self.assertions.iter().filter(|assertion| assertion.tracked_as.is_none());
+            let formulas = untracked
+                .map(|assertion| assertion.formula)
+                .chain(assumed.iter().chain(&goals.costs).copied());
+
+            let solve = |solver: &mut Solver, terms: &mut Terms| {
+                solver.solve(terms, assumed, &goals, &mut self.optima, budget)
+            };
+            let verdict = code_units::check(
+                &mut self.solver,
+                &mut self.terms,
+                formulas,
+                solve,
+                &mut self.warning,
+                budget,
+            );
+            let Verdict::Sat(model) = &verdict else { return verdict };
+            match self.blocked.clause(&mut self.terms, model, budget) {
+                Ok(Some(_)) if goals.seed != 0 && seeds_left > 0 => {
+                    seeds_left -= 1;
+                    goals.seed = goals.seed.rotate_left(17).wrapping_add(SEED_STRIDE);
+                }
+                Ok(Some(clause)) => self.solver.assert(clause),
+                Ok(None) => return verdict,
+                Err(reason) => return Verdict::Unknown(reason),
             }
         }
     }
@@ -263,6 +382,15 @@ impl Context {
             ("input-terms", self.terms.count() as u64),
         ];
         totals.into_iter().map(|(name, count)| (name.into(), count)).chain(self.counters()).collect()
+    }
+}
+
+/// Blames the effort limit only if it was reached.
+pub(crate) fn explain(reason: String, budget: &Budget) -> String {
+    if reason == Stop::Effort.to_string() && !budget.is_spent() {
+        solver::Reason::TooLarge.to_string()
+    } else {
+        reason
     }
 }
 

@@ -1,13 +1,16 @@
 //! The values of terms under the last model.
 
-use base::{Map, Rope, Set, Shape};
-use eval::Evaluator;
-use term::{Model, Op, Sort, TermId, Terms, Value};
+use base::Map;
 
-use super::{Answer, Context, catch_panic};
+use term::{Model, Op, PostOrder, Sort, SymbolId, TermId, Terms, Value};
 
-/// A part of a long string is spelled out up to this length, where that is no longer than its structure.
-const LONGEST_SPELLED_PART: usize = 32;
+use super::{Answer, Context, catch_panic, explain, rope_term};
+
+/// What a reply shows for a term.
+pub(crate) enum Shown {
+    Value(Value),
+    Term(TermId),
+}
 
 impl Context {
     pub fn model(&self) -> Result<&Model, String> {
@@ -28,35 +31,40 @@ impl Context {
 
     /// The values of terms of any sort but `RegLan`.
     pub fn values(&mut self, terms: &[TermId]) -> Result<Vec<Value>, String> {
-        self.within_limits(|context, budget| {
-            let mut evaluator = Evaluator::new(&context.terms, context.model()?, budget);
-            let value = |&term| evaluator.value(term).map_err(|error| format!("cannot evaluate: {error}"));
-            catch_panic(|| terms.iter().map(value).collect())?
+        self.within_limits(None, |context, budget| {
+            let mut evaluator = solver::evaluator(&context.terms, context.model()?, budget);
+            let values =
+                catch_panic(|| terms.iter().map(|&term| evaluator.value(term)).collect::<Result<_, _>>())?;
+            values.map_err(|error| format!("cannot evaluate: {}", explain(error.to_string(), budget)))
         })
+    }
+
+    /// The values of terms of any sort.
+    pub fn shown(&mut self, terms: &[TermId]) -> Result<Vec<Shown>, String> {
+        let plain =
+            Vec::from_iter(terms.iter().copied().filter(|&term| self.terms.sort(term) != Sort::RegLan));
+        let (mut values, mut shown) = (self.values(&plain)?.into_iter(), Vec::new());
+        for &term in terms {
+            match self.terms.sort(term) {
+                Sort::RegLan => shown.push(Shown::Term(self.language(term)?)),
+                _ => shown.extend(values.next().map(Shown::Value)),
+            }
+        }
+        Ok(shown)
     }
 
     /// A term without symbols for the value of a `RegLan` term.
     pub fn language(&mut self, root: TermId) -> Result<TermId, String> {
         let definitions = self.model()?.languages.clone();
-        let parts = |terms: &Terms, term: TermId| match terms.op(term) {
-            Op::Symbol(symbol) => Vec::from_iter(definitions.get(&symbol).copied()),
-            _ => terms.args(term).to_vec(),
-        };
-        let (mut pending, mut seen) = (vec![(root, false)], Set::default());
-        let (mut leaves, mut bottom_up) = (Vec::new(), Vec::new());
-        while let Some((term, expanded)) = pending.pop() {
-            if expanded {
-                bottom_up.push(term);
-            } else if !seen.insert(term) {
-                continue;
-            } else if self.terms.sort(term) == Sort::RegLan {
-                pending.push((term, true));
-                pending.extend(parts(&self.terms, term).into_iter().map(|part| (part, false)));
-            } else {
-                leaves.push(term);
-            }
-        }
         let mut closed: Map<TermId, TermId> = Map::default();
+        let (mut walk, mut leaves, mut bottom_up) = (PostOrder::new(root), Vec::new(), Vec::new());
+        let terms = &self.terms;
+        while let Some(term) =
+            walk.next_by(|term| parts(terms, &definitions, term), |term| closed.contains_key(&term))
+        {
+            closed.insert(term, term);
+            if terms.sort(term) == Sort::RegLan { bottom_up.push(term) } else { leaves.push(term) }
+        }
         for (&leaf, value) in leaves.iter().zip(self.values(&leaves)?) {
             let literal = match value {
                 Value::Bool(value) => TermId::of_bool(value),
@@ -67,7 +75,8 @@ impl Context {
             closed.insert(leaf, literal);
         }
         for term in bottom_up {
-            let args: Vec<TermId> = parts(&self.terms, term).iter().map(|part| closed[part]).collect();
+            let args: Vec<TermId> =
+                parts(&self.terms, &definitions, term).iter().map(|part| closed[part]).collect();
             let value = match (self.terms.op(term), &args[..]) {
                 (Op::Symbol(_), &[value]) | (Op::Ite, &[TermId::TRUE, value, _] | &[_, _, value]) => value,
                 (Op::Symbol(_), _) => self.terms.app(Op::ReNone, &[]),
@@ -79,6 +88,15 @@ impl Context {
     }
 }
 
+/// What a language is made of: its arguments, or the definition of a constant. Any other term has no parts.
+fn parts<'a>(terms: &'a Terms, definitions: &'a Map<SymbolId, TermId>, term: TermId) -> &'a [TermId] {
+    match terms.op(term) {
+        _ if terms.sort(term) != Sort::RegLan => &[],
+        Op::Symbol(symbol) => definitions.get(&symbol).map_or(&[], std::slice::from_ref),
+        _ => terms.args(term),
+    }
+}
+
 impl Answer {
     pub fn verdict(&self) -> &'static str {
         match self {
@@ -87,37 +105,4 @@ impl Answer {
             Self::Unknown(_) => "unknown",
         }
     }
-}
-
-/// A term for `root` that is no larger than the rope's own description.
-pub(crate) fn rope_term(terms: &mut Terms, root: &Rope) -> TermId {
-    let mut made: Map<usize, TermId> = Map::default();
-    let mut pending = vec![(root, false)];
-    while let Some((rope, expanded)) = pending.pop() {
-        if made.contains_key(&rope.address()) {
-            continue;
-        }
-        let term = match (rope.to_vec(LONGEST_SPELLED_PART), rope.shape(), expanded) {
-            (Some(chars), ..) => terms.string(chars),
-            (_, Shape::Flat(chars), _) => terms.string(chars),
-            (_, Shape::Concat(parts), true) => {
-                terms.app(Op::Concat, &parts.iter().map(|part| made[&part.address()]).collect::<Vec<_>>())
-            }
-            (_, Shape::Repeat(body, count), true) => {
-                let count = terms.int(count.clone());
-                terms.app(Op::Repeat, &[made[&body.address()], count])
-            }
-            (_, Shape::Concat(parts), false) => {
-                pending.push((rope, true));
-                pending.extend(parts.iter().map(|part| (part, false)));
-                continue;
-            }
-            (_, Shape::Repeat(body, _), false) => {
-                pending.extend([(rope, true), (body, false)]);
-                continue;
-            }
-        };
-        made.insert(rope.address(), term);
-    }
-    made[&root.address()]
 }

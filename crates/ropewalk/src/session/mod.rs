@@ -3,19 +3,29 @@
 //! Invariants: each command gets at most one reply, which is worked out before any of it is written. The
 //! reader's names and the context's terms are always cut back together.
 
+mod answers;
+mod certificates;
+mod draft;
+mod foreign;
 mod options;
 mod printer;
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use base::Set;
-use smtlib::{Command, Reader, Source, Spelled};
-use term::{Sort, TermId, display_name};
+use smtlib::{Command, Error, Reader, Source, Spelled};
+
+use term::display_name;
 
 use crate::Limits;
-use crate::context::{Answer, Context};
+use crate::context::{Answer, Context, Objective, Watch};
+use draft::Draft;
+#[cfg(feature = "cli")]
+pub(crate) use foreign::{Foreign, IDLE, classify};
 pub(crate) use options::Config;
-use printer::{Printer, quote};
+#[cfg(feature = "cli")]
+pub(crate) use options::{Refusal, set as set_option};
+use printer::quote;
 
 /// An SMT-LIB session: declarations, options and a stack of assertions that last from one script to the next.
 #[derive(Default)]
@@ -29,6 +39,12 @@ pub struct Session {
     scopes: Vec<smtlib::Scope>,
     /// Those of the last query.
     assumptions: Vec<Spelled>,
+    /// How many queries there have been, also before a `reset`.
+    pub(crate) queries: usize,
+    /// Whether a limit has refused a command, which the checker would run.
+    is_abridged: bool,
+    /// Those about options that have not been taken yet, each once.
+    warnings: BTreeSet<String>,
 }
 
 /// What one step did.
@@ -36,7 +52,7 @@ pub(crate) enum Event {
     Ran,
     /// It was a query, whose answer the context holds.
     Answered,
-    Refused(Box<smtlib::Error>),
+    Refused(Box<Error>),
     End,
 }
 
@@ -44,6 +60,7 @@ enum Reply {
     Success,
     Unsupported,
     Text(String),
+    Draft(Draft),
 }
 
 impl std::fmt::Debug for Session {
@@ -64,6 +81,24 @@ impl Session {
         limits.apply_to(&mut self.initial.settings);
     }
 
+    /// Takes one of the warnings that the scripts so far have earned, such as for an option that is ignored.
+    ///
+    /// ```
+    /// let mut session = ropewalk::Session::new();
+    /// session.run("(set-option :smt.no_such_option 1)")?;
+    /// assert!(session.take_warning().is_some_and(|text| text.contains("smt.no_such_option")));
+    /// assert_eq!(session.take_warning(), None);
+    /// # Ok::<(), ropewalk::ScriptError>(())
+    /// ```
+    #[inline]
+    pub fn take_warning(&mut self) -> Option<String> {
+        match self.reader.take_warning().or_else(|| self.context.warning.take()) {
+            None if self.warnings.is_empty() => None,
+            None => self.warnings.pop_first(),
+            Some(warning) => Some(warning.into()),
+        }
+    }
+
     /// Starts again, with `config` as the defaults.
     pub(crate) fn configure(&mut self, config: Config) {
         self.reader = Reader::default();
@@ -76,33 +111,58 @@ impl Session {
 
     /// Reads one command, runs it and writes its reply.
     pub(crate) fn step(&mut self, source: &mut Source<'_>, out: &mut dyn Write) -> io::Result<Event> {
-        let command = match self.reader.next(source, &mut self.context.terms) {
+        self.step_with(source, out, &mut |_| {})
+    }
+
+    /// The same, where `review` sees each answer before it is written, and may withdraw it.
+    pub(crate) fn step_with(
+        &mut self,
+        source: &mut Source<'_>,
+        out: &mut dyn Write,
+        review: &mut dyn FnMut(&mut Self),
+    ) -> io::Result<Event> {
+        let watch = Watch::new(&self.context.settings, &self.context.account);
+        let command = match self.reader.next_within(source, &mut self.context.terms, &watch) {
             None => return Ok(Event::End),
             Some(Ok(command)) => command,
-            Some(Err(error)) => return self.refuse(error, out),
+            Some(Err(error)) => return self.refuse(error, source, out),
         };
         let event = match command {
             Command::Check(_) => Event::Answered,
             Command::Exit => Event::End,
             _ => Event::Ran,
         };
-        match self.execute(command) {
+        match self.execute(command, review) {
             Ok(Reply::Success) if !self.options.print_success => return Ok(event),
             Ok(Reply::Success) => out.write_all(b"success\n")?,
             Ok(Reply::Unsupported) => out.write_all(b"unsupported\n")?,
             Ok(Reply::Text(text)) => out.write_all((text + "\n").as_bytes())?,
+            Ok(Reply::Draft(draft)) => {
+                if let Some(stop) = self.with_drafter(|drafter| drafter.send(&draft, out))? {
+                    let error =
+                        Error::new(format!("cannot print a value: {stop}"), self.reader.position(source));
+                    return out.flush().map(|()| Event::Refused(error.into()));
+                }
+            }
             Err(message) => {
-                let position = self.reader.position(source);
-                return self.refuse(
-                    smtlib::Error { message, position, suggestion: None, lost_assertion: false },
-                    out,
-                );
+                let error = Error::new(message, self.reader.position(source));
+                return self.refuse(error, source, out);
             }
         }
         out.flush().map(|()| event)
     }
 
-    fn refuse(&mut self, error: smtlib::Error, out: &mut dyn Write) -> io::Result<Event> {
+    fn refuse(
+        &mut self,
+        mut error: Error,
+        source: &mut Source<'_>,
+        out: &mut dyn Write,
+    ) -> io::Result<Event> {
+        if self.context.account.is_expired() {
+            error.message += "; the rest of the input is skipped";
+            source.abandon();
+        }
+        self.is_abridged |= error.stop.is_some();
         if error.lost_assertion {
             self.context.reject_assertion();
         }
@@ -110,7 +170,7 @@ impl Session {
         out.flush().map(|()| Event::Refused(error.into()))
     }
 
-    fn execute(&mut self, command: Command) -> Result<Reply, String> {
+    fn execute(&mut self, command: Command, review: &mut dyn FnMut(&mut Self)) -> Result<Reply, String> {
         match command {
             Command::Done | Command::Exit => {}
             Command::Declared(symbol) => self.context.declare(symbol),
@@ -118,7 +178,7 @@ impl Session {
                 self.context.assert(formula, label.filter(|_| self.options.cores))
             }
             Command::Push(count) => {
-                self.context.push(count)?;
+                self.context.push(count).inspect_err(|_| self.is_abridged = true)?;
                 self.scopes.resize(self.context.depth(), self.reader.scope());
             }
             Command::Pop(count) => {
@@ -135,22 +195,38 @@ impl Session {
                 self.configure(self.initial.clone());
                 self.options.print_success = print_success;
             }
-            Command::Check(assumptions) => return self.check(assumptions).map(Reply::Text),
-            Command::GetModel => return self.printer().model().map(Reply::Text),
-            Command::GetValue(list) => return self.get_value(&list).map(Reply::Text),
-            Command::Evaluate(term) => return Ok(Reply::Text(self.printer().values(&[term])?.concat())),
-            Command::GetAssignment => return self.get_assignment().map(Reply::Text),
-            Command::GetAssertions => return Ok(Reply::Text(self.get_assertions())),
-            Command::GetUnsatCore => return self.get_unsat_core().map(Reply::Text),
-            Command::GetUnsatAssumptions => {
-                let mut core = self.context.core()?;
-                return Ok(Reply::Text(list(self.assumptions_in(&mut core))));
+            Command::Check(assumptions) => return self.check(assumptions, review),
+            Command::Optimize(Spelled { term, text }, maximize) => {
+                self.context.add_objective(Objective::Term { term, maximize, text: text.into() })
             }
+            Command::AssertSoft(formula, weight, group) => {
+                let group = group.map(|name| display_name(&name).to_string().into()).unwrap_or_default();
+                self.context.add_objective(Objective::Soft { formula, weight, group })
+            }
+            Command::GetObjectives => return self.get_objectives(),
+            Command::BlockLiterals => self.context.block_literals()?,
+            Command::BlockValues(terms) => {
+                let terms = terms.unwrap_or_else(|| self.context.constants());
+                self.context.block_values(&terms)?
+            }
+            Command::GetModel => return self.get_model(""),
+            Command::GetValue(list) => return self.get_value(&list),
+            Command::Evaluate(term) => {
+                return self.context.shown(&[term]).and_then(|value| self.show(&value));
+            }
+            Command::Simplify(term) => {
+                return self.context.simplify(term).and_then(|term| self.show(&[term]));
+            }
+            Command::GetAssignment => return self.get_assignment(),
+            Command::GetAssertions => return self.get_assertions(),
+            // A certificate holds no quote and no backslash.
+            Command::GetProof => return self.certificate().map(|text| Reply::Text(format!("\"{text}\""))),
+            Command::GetUnsatCore => return self.get_unsat_core(),
+            Command::GetUnsatAssumptions => return self.get_unsat_assumptions(),
             Command::GetInfo(keyword) => return self.get_info(&keyword),
             Command::GetOption(keyword) => return Ok(self.get_option(&keyword)),
             Command::SetOption(keyword, value) => return self.set_option(&keyword, &value),
             Command::Echo(literal) => return Ok(Reply::Text(literal)),
-            Command::Unsupported => return Ok(Reply::Unsupported),
         }
         Ok(Reply::Success)
     }
@@ -165,61 +241,6 @@ impl Session {
         self.context.clear();
         self.scopes.clear();
         self.forget_names(smtlib::Scope::default());
-    }
-
-    fn printer(&mut self) -> Printer<'_> {
-        Printer { context: &mut self.context, longest_literal: self.options.longest_literal }
-    }
-
-    fn check(&mut self, assumptions: Vec<Spelled>) -> Result<String, String> {
-        let formulas: Vec<TermId> = assumptions.iter().map(|assumption| assumption.term).collect();
-        self.assumptions = assumptions;
-        match self.context.check(&formulas) {
-            Answer::Sat(_) if self.options.dump_models => Ok(format!("sat\n{}", self.printer().model()?)),
-            answer => Ok(answer.verdict().into()),
-        }
-    }
-
-    fn get_value(&mut self, asked: &[Spelled]) -> Result<String, String> {
-        let terms: Vec<TermId> = asked.iter().map(|spelled| spelled.term).collect();
-        let values = self.printer().values(&terms)?;
-        Ok(list(asked.iter().zip(values).map(|(spelled, value)| format!("({} {value})", spelled.text))))
-    }
-
-    fn get_assignment(&mut self) -> Result<String, String> {
-        let formulas = self.reader.labels().filter(|&(_, term)| self.context.terms.sort(term) == Sort::Bool);
-        let named = formulas.map(|(name, term)| Spelled { term, text: display_name(&name).to_string() });
-        self.get_value(&named.collect::<Vec<_>>())
-    }
-
-    fn get_assertions(&self) -> String {
-        let assertions = self.context.assertions().iter();
-        list(assertions.map(|assertion| self.context.terms.display(assertion.formula).to_string()))
-    }
-
-    /// As in Z3, the core has the assumptions too, unless the script has said that it asks for them apart.
-    fn get_unsat_core(&mut self) -> Result<String, String> {
-        let mut core = self.context.core()?;
-        if !self.options.cores && self.assumptions.is_empty() {
-            return Err("there is no core: set :produce-unsat-cores before the named assertions".into());
-        }
-        let mut members = Vec::new();
-        for assertion in self.context.assertions() {
-            if let Some(name) = &assertion.tracked_as
-                && core.remove(&assertion.formula)
-            {
-                members.push(display_name(name).to_string());
-            }
-        }
-        if !self.options.unsat_assumptions {
-            members.extend(self.assumptions_in(&mut core));
-        }
-        Ok(list(members))
-    }
-
-    fn assumptions_in(&self, core: &mut Set<TermId>) -> Vec<String> {
-        let members = self.assumptions.iter().filter(|assumption| core.remove(&assumption.term));
-        members.map(|assumption| assumption.text.clone()).collect()
     }
 
     fn get_info(&self, keyword: &str) -> Result<Reply, String> {
@@ -241,8 +262,4 @@ impl Session {
         let entry = |(name, count): (String, u64)| format!(":{} {count}", name.replace(' ', "-"));
         format!("({})", self.context.statistics().into_iter().map(entry).collect::<Vec<_>>().join(separator))
     }
-}
-
-fn list(items: impl IntoIterator<Item = String>) -> String {
-    format!("({})", items.into_iter().collect::<Vec<_>>().join(" "))
 }

@@ -4,15 +4,18 @@ use std::time::Duration;
 
 use solver::SWITCHES;
 
+use super::foreign::{Foreign, classify};
 use super::{Reply, Session};
-use crate::context::Settings;
+use crate::context::{Settings, resident_bytes};
 
-/// The most that `longest_literal` may be, since a reply is built in memory.
+/// The most that `longest_literal` may be, since no limit stops the printing of a literal midway.
 const LONGEST_PRINTABLE: usize = 1 << 26;
 
 /// Options that ask for what Ropewalk always does.
-const ALWAYS_ON: [&str; 7] = [
+const ALWAYS_ON: [&str; 9] = [
     "produce-models",
+    "produce-proofs",
+    "proof",
     "produce-assignments",
     "produce-assertions",
     "interactive-mode",
@@ -20,20 +23,6 @@ const ALWAYS_ON: [&str; 7] = [
     "model",
     "strings-exp",
 ];
-
-/// Options that tune another solver, or that change nothing in one that is deterministic and quiet.
-const IGNORED: [&str; 9] = [
-    "random-seed",
-    "seed",
-    "verbosity",
-    "diagnostic-output-channel",
-    "auto-config",
-    "strings-fmf",
-    "smtlib2-compliant",
-    "print-warning",
-    "model-validate",
-];
-const IGNORED_MODULES: [&str; 6] = ["smt.", "sat.", "pp.", "model.", "rewriter.", "parallel."];
 
 #[derive(Clone)]
 pub(crate) struct Options {
@@ -76,61 +65,106 @@ impl Options {
     }
 }
 
-impl Session {
-    fn switch(&mut self, name: &str) -> Option<&mut bool> {
-        Some(match name {
-            "print-success" => &mut self.options.print_success,
-            "produce-unsat-cores" | "unsat-core" => &mut self.options.cores,
-            "produce-unsat-assumptions" => &mut self.options.unsat_assumptions,
-            "dump-models" => &mut self.options.dump_models,
-            "global-declarations" | "global-decls" => &mut self.context.settings.global_declarations,
-            _ => {
-                (SWITCHES.iter().find(|switch| switch.name == name)?.field)(&mut self.context.settings.solver)
-            }
-        })
-    }
+/// Why an option was not set.
+pub(crate) enum Refusal {
+    /// Ropewalk has no option of that name.
+    Absent,
+    /// What the option takes instead of this value.
+    Takes(String),
+}
 
+fn switch<'a>(settings: &'a mut Settings, options: &'a mut Options, name: &str) -> Option<&'a mut bool> {
+    Some(match name {
+        "print-success" => &mut options.print_success,
+        "produce-unsat-cores" | "unsat-core" => &mut options.cores,
+        "produce-unsat-assumptions" => &mut options.unsat_assumptions,
+        "dump-models" => &mut options.dump_models,
+        "global-declarations" | "global-decls" => &mut settings.global_declarations,
+        _ => (SWITCHES.iter().find(|switch| switch.name == name)?.field)(&mut settings.solver),
+    })
+}
+
+fn is_time_limit(name: &str) -> bool {
+    matches!(name, "timeout" | "tlimit-per" | "solver.timeout" | "smt.timeout")
+}
+
+fn is_seed(name: &str) -> bool {
+    matches!(name, "random-seed" | "seed" | "smt.random-seed" | "sat.random-seed")
+}
+
+fn is_effort_limit(name: &str) -> bool {
+    matches!(name, "reproducible-resource-limit" | "rlimit" | "rlimit-per" | "smt.rlimit")
+}
+
+/// Sets an option, for `set-option` and for Z3's `name=value` alike. The name is spelled with `-`.
+pub(crate) fn set(
+    settings: &mut Settings,
+    options: &mut Options,
+    name: &str,
+    value: &str,
+) -> Result<(), Refusal> {
+    if let Some(switch) = switch(settings, options, name) {
+        *switch = value.parse().map_err(|_| Refusal::Takes("true or false".into()))?;
+        return Ok(());
+    }
+    let number = || value.parse::<u64>().map_err(|_| Refusal::Takes("a numeral".into()));
+    let limit = || number().map(|limit| Some(limit).filter(|&limit| limit != 0));
+    let limits = &mut settings.limits;
+    match (name, value) {
+        _ if is_time_limit(name) => limits.time = limit()?.map(Duration::from_millis),
+        _ if is_effort_limit(name) => limits.ticks = limit()?,
+        _ if is_seed(name) => settings.seed = number()?,
+        ("opt.priority", "lex" | "box") => settings.independent_objectives = value == "box",
+        ("opt.priority", _) => return Err(Refusal::Takes("lex or box".into())),
+        ("memory-max-size", _) => {
+            let bytes = limit()?.and_then(|megabytes| usize::try_from(megabytes).ok()?.checked_mul(1 << 20));
+            limits.memory.get_or_insert((0, resident_bytes)).0 = bytes.unwrap_or(usize::MAX);
+        }
+        ("max-literal", _) => options.set_longest_literal(number()?).map_err(|_| {
+            Refusal::Takes(format!("at most {LONGEST_PRINTABLE}, as more is too long to print"))
+        })?,
+        ("regular-output-channel", "stdout") => {}
+        _ if ALWAYS_ON.contains(&name) => {}
+        _ => return Err(Refusal::Absent),
+    }
+    Ok(())
+}
+
+impl Session {
     pub(super) fn set_option(&mut self, keyword: &str, value: &str) -> Result<Reply, String> {
         let name = keyword.replace('_', "-");
-        if let Some(switch) = self.switch(&name) {
-            *switch = value.parse().map_err(|_| format!(":{keyword} takes true or false"))?;
-            return Ok(Reply::Success);
-        }
-        let number = || value.parse::<u64>().map_err(|_| format!(":{keyword} takes a numeral"));
-        let limit = || number().map(|limit| Some(limit).filter(|&limit| limit != 0));
-        let limits = &mut self.context.settings.limits;
-        match (name.as_str(), value, &mut limits.memory) {
-            ("timeout" | "tlimit-per", ..) => limits.time = limit()?.map(Duration::from_millis),
-            ("reproducible-resource-limit", ..) => limits.ticks = limit()?,
-            ("memory-max-size", _, Some((most, _))) => {
-                *most = limit()?
-                    .and_then(|megabytes| usize::try_from(megabytes).ok()?.checked_mul(1 << 20))
-                    .unwrap_or(usize::MAX);
-            }
-            ("max-literal", ..) => self.options.set_longest_literal(number()?)?,
-            ("regular-output-channel", "stdout", _) | ("produce-proofs", "false", _) => {}
-            (name, ..) if ALWAYS_ON.contains(&name) || IGNORED.contains(&name) => {}
-            (name, ..) if IGNORED_MODULES.iter().any(|module| name.starts_with(module)) => {}
-            _ => return Ok(Reply::Unsupported),
+        match set(&mut self.context.settings, &mut self.options, &name, value) {
+            Ok(()) => {}
+            Err(Refusal::Takes(wanted)) => return Err(format!(":{keyword} takes {wanted}")),
+            Err(Refusal::Absent) => match classify(&name, value) {
+                Foreign::Idle => {}
+                Foreign::Tuning => {
+                    _ = self.warnings.insert(format!("the unknown option :{keyword} is ignored"))
+                }
+                Foreign::Contrary | Foreign::Unknown => return Ok(Reply::Unsupported),
+            },
         }
         Ok(Reply::Success)
     }
 
     pub(super) fn get_option(&mut self, keyword: &str) -> Reply {
         let name = keyword.replace('_', "-");
-        if let Some(switch) = self.switch(&name) {
+        if let Some(switch) = switch(&mut self.context.settings, &mut self.options, &name) {
             return Reply::Text(switch.to_string());
         }
         let limits = &self.context.settings.limits;
         Reply::Text(match (name.as_str(), limits.memory) {
-            ("timeout" | "tlimit-per", _) => limits.time.unwrap_or_default().as_millis().to_string(),
-            ("reproducible-resource-limit", _) => limits.ticks.unwrap_or_default().to_string(),
-            ("memory-max-size", Some((usize::MAX, _))) | ("random-seed" | "verbosity", _) => "0".into(),
+            _ if is_time_limit(&name) => limits.time.unwrap_or_default().as_millis().to_string(),
+            _ if is_effort_limit(&name) => limits.ticks.unwrap_or_default().to_string(),
+            ("memory-max-size", None | Some((usize::MAX, _))) | ("verbosity", _) => "0".into(),
             ("memory-max-size", Some((most, _))) => (most >> 20).to_string(),
+            _ if is_seed(&name) => self.context.settings.seed.to_string(),
+            ("opt.priority", _) => {
+                if self.context.settings.independent_objectives { "box" } else { "lex" }.into()
+            }
             ("max-literal", _) => self.options.longest_literal.to_string(),
             ("regular-output-channel", _) => "\"stdout\"".into(),
             ("diagnostic-output-channel", _) => "\"stderr\"".into(),
-            ("produce-proofs", _) => "false".into(),
             (name, _) if ALWAYS_ON.contains(&name) => "true".into(),
             _ => return Reply::Unsupported,
         })

@@ -52,8 +52,31 @@ fn an_interrupted_batch_keeps_what_it_finished() {
     let mut child = start(&["batch", "--jobs", "1", &root]);
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
     assert!(lines.next().unwrap().unwrap().contains(r#""status":"sat""#));
-    crate::interrupt(&child);
+    crate::interrupt(child.id());
     assert!(lines.next().is_none());
     let output = child.wait_with_output().unwrap();
     assert!(output.stderr.starts_with(b"1 of 3 files: 1 sat") && !output.status.success());
+}
+
+/// A terminal signals the batch and its children together, and a child may be the first to notice.
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_is_no_crash_even_if_it_reaches_the_child_first() {
+    let root = folder("child-first", &[("a.smt2", &format!("{} (check-sat)", hard())), ("b.smt2", SAT)]);
+    let batch = start(&["batch", "--jobs", "1", "--timeout", "60", &root]);
+    let is_child = |folder: &std::path::PathBuf| {
+        let read = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap_or_default();
+        read("status").contains(&format!("PPid:\t{}\n", batch.id()))
+            && read("cmdline").contains("--batch-child")
+    };
+    let find = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        std::fs::read_dir("/proc").unwrap().filter_map(|entry| Some(entry.ok()?.path())).find(is_child)
+    };
+    let child = (0..3000).find_map(find).unwrap();
+    crate::interrupt(child.file_name().unwrap().to_str().unwrap().parse().unwrap());
+    let output = batch.wait_with_output().unwrap();
+    assert!(
+        output.stdout.is_empty() && output.stderr.starts_with(b"0 of 2 files in") && !output.status.success()
+    );
 }

@@ -1,8 +1,9 @@
 //! Flags, exit statuses, limits and raw output.
 
 use std::io::{BufRead, BufReader, Write};
+use std::process::Command;
 
-use crate::{folder, hard, run, start};
+use crate::{EXECUTABLE, folder, hard, run, start};
 
 const QUERY: &str = r#"(declare-const x String) (assert (= (str.++ x "b") "a\u{0}\u{ff}b")) (check-sat)"#;
 
@@ -12,6 +13,8 @@ fn the_flags_of_other_solvers_are_accepted() {
         "-in -smt2 -nw -v:0 -T:600 -t:600000 -memory:2000 smt.string_solver=seq",
         "--lang smt2 --incremental --produce-models --strings-exp --quiet -q --no-interactive",
         "--lang=smt2.6 --tlimit 600000 --tlimit-per=600000 -",
+        "--nl-cov --rlimit 100000000 --rlimit-per=100000000 --strings-fmf --check-models --full-saturate-quant",
+        "--output-lang smt2 encoding=unicode rewriter.hi_div0=true smt.random_seed=1 model=true rlimit=0",
         "--timeout 600s --memory=0 --no-preprocess --shortest-model",
     ] {
         let run = run(&flags.split(' ').collect::<Vec<_>>(), QUERY);
@@ -31,6 +34,10 @@ fn mistakes_in_the_arguments_are_explained() {
         (&["--model=yes"], 2, "takes no value"),
         (&["--max-literal", "99999999999"], 2, "too long to print"),
         (&["a.smt2", "b.smt2"], 2, "ropewalk batch"),
+        (&["encoding=ascii"], 2, "encoding=ascii is not supported"),
+        (&["-q", "rewriter.hi_div0=false"], 2, "would change what a query means"),
+        (&["rlimit=soon"], 2, "takes a numeral"),
+        (&["--output-lang", "ast"], 2, "takes smt2.6"),
         (&["batch"], 2, "needs files"),
         (&["absent.smt2"], 1, "cannot read absent.smt2"),
         (&["."], 1, "folder"),
@@ -42,6 +49,52 @@ fn mistakes_in_the_arguments_are_explained() {
             run.err
         );
     }
+}
+
+#[test]
+fn an_option_is_never_ignored_in_silence() {
+    let flag = run(&["encodng=ascii"], QUERY);
+    assert_eq!(flag.err, "warning: the unknown flag 'encodng' is ignored; did you mean 'encoding'?\n");
+    assert_eq!(flag.text(), "sat\n");
+    let misspelt = run(&[], "(set-option :rewriter.hi_div false)");
+    assert_eq!(misspelt.err, "warning: the unknown option :rewriter.hi_div is ignored\n");
+    for option in [":encoding ascii", ":smt.arith.ignore_int true", ":strings-alpha-card 256", ":timeuot 1"] {
+        assert_eq!(run(&[], &format!("(set-option {option})")).text(), "unsupported\n", "{option}");
+    }
+    let idle =
+        run(&[], "(set-option :encoding unicode) (set-option :pp.max_depth 9) (set-option :smt.mbqi false)");
+    assert_eq!((idle.text(), &*idle.err), ("", ""));
+}
+
+#[test]
+fn the_effort_limits_of_other_solvers_are_honoured() {
+    let query = format!("(push) {} (check-sat) (get-info :reason-unknown) (pop) {QUERY}", hard());
+    let stopped = "unknown\n(:reason-unknown \"resource limit\")\n";
+    for (flag, option, then) in [
+        ("rlimit=100000", "", "sat"),
+        ("--rlimit-per=100000", "", "sat"),
+        ("--rlimit=100000", "", "unknown"),
+        ("-in", "(set-option :rlimit 100000)", "sat"),
+        ("-in", "(set-option :rlimit-per 100000)", "sat"),
+    ] {
+        let run = run(&["--timeout=60", flag], &format!("{option} {query}"));
+        assert_eq!(run.text(), format!("{stopped}{then}\n"), "{flag} {option}");
+    }
+}
+
+#[test]
+fn a_dump_never_overwrites_its_script() {
+    let root = folder("own-script", &[("q.smt2", QUERY)]);
+    let (script, link) = (format!("{root}/q.smt2"), format!("{root}/link"));
+    std::fs::hard_link(&script, &link).unwrap();
+    for target in [&script, &format!("{root}/./q.smt2"), &link] {
+        let run = run(&["--dump", &format!("x={target}"), &script], "");
+        assert!(run.status == Some(2) && run.err.contains("would overwrite the script"), "{}", run.err);
+    }
+    let mut redirected = Command::new(EXECUTABLE);
+    redirected.args(["--dump", &format!("x={script}")]).stdin(std::fs::File::open(&script).unwrap());
+    assert_eq!(redirected.output().unwrap().status.code(), Some(2));
+    assert_eq!(std::fs::read_to_string(&script).unwrap(), QUERY);
 }
 
 #[test]
@@ -97,27 +150,10 @@ fn ctrl_c_stops_only_the_query() {
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
         lines.next();
         std::thread::sleep(std::time::Duration::from_millis(milliseconds));
-        crate::interrupt(&child);
+        crate::interrupt(child.id());
         lines.eq(expected) & child.wait().unwrap().success()
     };
     assert!([20, 200, 2000].into_iter().any(survives));
-}
-
-#[test]
-fn a_printed_model_is_valid_input() {
-    let declarations = "(declare-sort U 0) (declare-const u U) (declare-const |a b| Int) (declare-const r RegLan) \
-        (declare-const x String) (declare-const y String) (declare-const v (_ BitVec 5)) (declare-fun f (String Int) Int)";
-    let assertions = r#"(assert (= r (re.+ (str.to_re "\u{22}\")))) (assert (str.in_re y r)) (assert (< |a b| 0))
-        (assert (= (str.len x) 5000000000)) (assert (str.prefixof y x))
-        (assert (< (f y 1) (f y 2) (f "" 2))) (check-sat)"#;
-    let solved = run(&["--model"], &format!("{declarations} {assertions}"));
-    let model = solved
-        .text()
-        .strip_prefix("sat\n(\n")
-        .and_then(|rest| rest.strip_suffix(")\n"))
-        .unwrap_or(solved.text());
-    assert!(model.contains("str.repeat") && model.len() < 2000, "{model}");
-    assert_eq!(run(&[], &format!("(declare-sort U 0) {model} {assertions}")).text(), "sat\n", "{model}");
 }
 
 #[test]

@@ -11,7 +11,16 @@ fn page(name: &str) -> String {
 
 #[test]
 fn examples_print_what_they_expect() {
-    for name in ["command-line.md", "javascript.md", "language.md", "overflows.md"] {
+    for name in [
+        "command-line.md",
+        "javascript.md",
+        "language.md",
+        "models.md",
+        "overflows.md",
+        "patterns.md",
+        "policies.md",
+        "quantifiers.md",
+    ] {
         let page = page(name).replace("\r\n", "\n");
         let examples: Vec<&str> =
             page.split("```smt2\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
@@ -25,7 +34,7 @@ fn examples_print_what_they_expect() {
 
 #[test]
 fn every_operator_is_listed() {
-    let page = page("language.md") + &page("c-library.md");
+    let page = page("language.md") + &page("c-library.md") + &page("javascript.md") + &page("patterns.md");
     let words: Vec<&str> = page.split(['`', '(', ')', ' ']).collect();
     assert_eq!(Vec::from_iter(smtlib::build::names().filter(|name| !words.contains(name))), [""; 0]);
 }

@@ -121,13 +121,13 @@ fn a_misbuilt_term_is_an_error_and_has_no_effect() {
         kind(JsRegex::new("a", "x")),
         kind(Term::apply("str.nothing", &[], &[])),
         kind(Term::var("r", Sort::Regex)),
-        kind(Term::literal(Value::Seq(Vec::new()))),
+        kind(Term::literal(Value::Element(Sort::Int, 0))),
         kind(Function::new("f", &[Sort::Int], Sort::Int).unwrap().call(&[])),
         kind(Int::try_from(x.term().unwrap())),
         kind(model.eval(&Regex::all().term().unwrap())),
         kind(parse_assertions("(assert")),
         kind(parse_assertions("(push) (assert false) (pop)")),
-        kind(parse_assertions("(declare-sort U 0) (declare-const u U) (declare-const v U) (assert (= u v))")),
+        kind(parse_assertions("(declare-const r RegLan) (assert (= r re.all))")),
     ];
     assert_eq!(kinds, [const { ErrorKind::Term }; 11]);
 }
@@ -136,6 +136,9 @@ fn a_misbuilt_term_is_an_error_and_has_no_effect() {
 fn every_operator_takes_any_arguments_without_a_panic() {
     let unknown = |sort| Term::var("v", sort).unwrap();
     let mut pool = Vec::from([Sort::Bool, Sort::Int, Sort::Str, Sort::BitVec(4)].map(unknown));
+    let user = Sort::declared("User", &[]).unwrap();
+    let containers = [Sort::array(Sort::Int, Sort::Bool), Sort::set(Sort::Int), Sort::seq(user), Ok(user)];
+    pool.extend(containers.map(|sort| unknown(sort.unwrap())));
     let groups = JsRegex::new("a", "").unwrap().exec(Str::var("v"));
     pool.extend(
         [Int::from(-1).term(), Str::from("g").term(), Regex::all().term(), groups.term()].map(Result::unwrap),

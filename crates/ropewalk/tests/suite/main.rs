@@ -1,13 +1,24 @@
 //! The library and the executable, used as their users do. One test program keeps the build short.
 
 mod batch;
+mod binders;
 mod cases;
+mod certificates;
 mod clients;
 mod command_line;
+mod compound_sorts;
 mod docs;
+mod functions;
+mod javascript;
 mod library;
+mod limits;
+mod objectives;
 mod operators;
+mod read_back;
+mod regex_command;
 mod regress;
+mod term_parts;
+mod typed_functions;
 mod typed_terms;
 
 use std::io::Write;
@@ -65,10 +76,8 @@ fn run(args: &[&str], input: &str) -> Run {
 }
 
 #[cfg(unix)]
-fn interrupt(child: &Child) {
-    assert!(
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
-    );
+fn interrupt(process: u32) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {process}")]).status().unwrap().success());
 }
 
 fn repository() -> PathBuf {

@@ -1,35 +1,36 @@
-//! The operators on strings, regular languages and sequences, under the names of every dialect.
+//! The operators on strings and regular languages, under the names of every dialect.
 
 use base::{Int, MAX_CHAR};
 use term::{Op, Sort, TermId, Terms};
 
-use super::Kind::{Any, Int as I, Re as R, Str as S};
-use super::{Built, Misuse, chain, core, flat, operators, spelled, width, wrong_sort, z3};
+use super::Kind::{First, Int as I, Re as R, Str as S, Text as T};
+use super::{Built, Misuse, chain, core, flat, looped, map_each, operators, spelled, width};
+use crate::pace::Pace;
 
 operators! {
-    "str.++" | "seq.++" | "Concat" => flat(&[S], Op::Concat),
-    "str.len" | "Length" => core(&[S], Op::Len),
-    "str.substr" | "seq.extract" | "Substring" => core(&[S, I, I], Op::Substr),
-    "str.at" | "seq.at" | "CharAt" => core(&[S, I], Op::At),
+    "str.++" | "Concat" => flat(&[T, First], Op::Concat),
+    "str.len" | "Length" => spelled(&[T], length),
+    "str.substr" | "Substring" => core(&[T, I, I], Op::Substr),
+    "str.at" | "CharAt" => core(&[T, I], Op::At),
     "str.to_re" | "str.to.re" | "seq.to.re" | "seq.to_re" | "Str2Reg" => core(&[S], Op::ToRe),
-    "str.in_re" | "str.in.re" | "seq.in.re" | "seq.in_re" | "RegexIn" => core(&[S, R], Op::InRe),
-    "str.contains" | "seq.contains" | "Contains" => core(&[S, S], Op::Contains),
-    "str.indexof" | "seq.indexof" | "Indexof" | "Indexof2" => spelled(&[S, S, I], index_of).optional_after(2),
-    "str.prefixof" | "seq.prefixof" => core(&[S, S], Op::PrefixOf),
-    "str.suffixof" | "seq.suffixof" => core(&[S, S], Op::SuffixOf),
+    "str.in_re" | "str.in.re" | "seq.in.re" | "seq.in_re" | "RegexIn" => spelled(&[S, R], super::ostrich::membership),
+    "str.contains" | "Contains" => core(&[T, First], Op::Contains),
+    "str.indexof" | "Indexof" | "Indexof2" => spelled(&[T, First, I], index_of).optional_after(2),
+    "str.prefixof" => core(&[T, First], Op::PrefixOf),
+    "str.suffixof" => core(&[T, First], Op::SuffixOf),
     "StartsWith" => spelled(&[S, S], |terms, _, args| Ok(terms.app(Op::PrefixOf, &[args[1], args[0]]))),
     "EndsWith" => spelled(&[S, S], |terms, _, args| Ok(terms.app(Op::SuffixOf, &[args[1], args[0]]))),
-    "seq.last_indexof" | "str.last_indexof" | "LastIndexof" => core(&[S, S], Op::LastIndexOf),
+    "str.last_indexof" | "LastIndexof" => core(&[S, S], Op::LastIndexOf),
     "str.indexof_re" => core(&[S, R, I], Op::IndexOfRe),
-    "str.replace" | "seq.replace" | "Replace" => core(&[S, S, S], Op::Replace),
-    "str.replace_all" | "str.replaceall" | "seq.replace_all" => core(&[S, S, S], Op::ReplaceAll),
+    "str.replace" | "Replace" => core(&[T, First, First], Op::Replace),
+    "str.replace_all" | "str.replaceall" => core(&[T, First, First], Op::ReplaceAll),
     "str.replace_re" | "seq.replace_re" => core(&[S, R, S], Op::ReplaceRe),
     "str.replace_re_all" | "seq.replace_re_all" => core(&[S, R, S], Op::ReplaceReAll),
-    "str.update" | "seq.update" => core(&[S, I, S], Op::Update),
-    "str.rev" | "seq.rev" => core(&[S], Op::Reverse),
+    "str.update" => core(&[T, I, First], Op::Update),
+    "str.rev" => core(&[T], Op::Reverse),
     "str.to_lower" | "str.tolower" => core(&[S], Op::ToLower),
     "str.to_upper" | "str.toupper" => core(&[S], Op::ToUpper),
-    "str.repeat" => spelled(&[S, I], repeat),
+    "str.repeat" => core(&[S, I], Op::Repeat),
     "str.<" => chain(&[S], Op::StrLt),
     "str.<=" | "char.<=" => chain(&[S], Op::StrLe),
     "str.to_code" | "char.to_int" => core(&[S], Op::ToCode),
@@ -50,14 +51,10 @@ operators! {
     "re.^" => spelled(&[R], |terms, n, args| Ok(repetition(terms, args[0], &[n[0].clone(), n[0].clone()]))).indexed(1),
     "re.loop" => spelled(&[R, I, I], counted_loop).optional_after(1).with_indices(0, 2),
     "re.comp" | "re.complement" => core(&[R], Op::ReComp),
-    "re.diff" => spelled(&[R], difference).at_least(2),
+    "re.diff" => looped(&[R], difference).at_least(2),
     "re.none" | "re.nostr" | "re.empty" => core(&[], Op::ReNone),
     "re.all" => core(&[], Op::ReAll),
     "re.allchar" => core(&[], Op::ReAllChar),
-
-    "seq.len" => spelled(&[Any], sequence_length),
-    "seq.nth" | "seq.nth_i" | "seq.nth_u" => spelled(&[Any, I], nth),
-    "seq.empty" => spelled(&[], |_, _, _| Ok(TermId::EMPTY)),
 }
 
 /// Whether only SMT-LIB 2.5 has this name, which hints that literals hold its escapes too.
@@ -69,7 +66,11 @@ pub(crate) fn is_old_name(name: &[u8]) -> bool {
     )
 }
 
-fn index_of(terms: &mut Terms, _: &[Int], args: &[TermId]) -> Built {
+pub(super) fn length(terms: &mut Terms, _: &[Int], args: &[TermId]) -> Built {
+    Ok(terms.app(if terms.sort(args[0]) == Sort::String { Op::Len } else { Op::SeqLen }, args))
+}
+
+pub(super) fn index_of(terms: &mut Terms, _: &[Int], args: &[TermId]) -> Built {
     Ok(terms.app(Op::IndexOf, &[args[0], args[1], args.get(2).copied().unwrap_or(TermId::ZERO)]))
 }
 
@@ -80,7 +81,7 @@ fn check_numerals_after_first(terms: &Terms, args: &[TermId]) -> Result<(), Misu
     }
 }
 
-fn repeat(terms: &mut Terms, _: &[Int], args: &[TermId]) -> Built {
+pub(super) fn repeat(terms: &mut Terms, _: &[Int], args: &[TermId]) -> Built {
     check_numerals_after_first(terms, args)?;
     Ok(terms.app(Op::Repeat, args))
 }
@@ -95,7 +96,7 @@ fn character(terms: &mut Terms, indices: &[Int], _: &[TermId]) -> Built {
     Ok(terms.string([code.ok_or_else(|| Misuse::new("needs a code point up to #x2FFFF"))?]))
 }
 
-fn repetition(terms: &mut Terms, body: TermId, bounds: &[Int]) -> TermId {
+pub(super) fn repetition(terms: &mut Terms, body: TermId, bounds: &[Int]) -> TermId {
     let mut args = [body; 3];
     for (arg, bound) in args[1..].iter_mut().zip(bounds) {
         *arg = terms.int(bound.clone());
@@ -112,23 +113,8 @@ fn counted_loop(terms: &mut Terms, indices: &[Int], args: &[TermId]) -> Built {
     }
 }
 
-fn difference(terms: &mut Terms, _: &[Int], args: &[TermId]) -> Built {
+fn difference(terms: &mut Terms, _: &[Int], args: &[TermId], pace: &Pace<'_>) -> Built {
     let mut parts = args.to_vec();
-    parts[1..].iter_mut().for_each(|part| *part = terms.app(Op::ReComp, &[*part]));
+    map_each(terms, &mut parts[1..], pace, |terms, part| terms.app(Op::ReComp, &[part]))?;
     Ok(terms.app(Op::ReInter, &parts))
-}
-
-fn is_sequence(terms: &Terms, term: TermId) -> Result<bool, Misuse> {
-    match terms.sort(term) {
-        sort @ (Sort::Seq | Sort::String) => Ok(sort == Sort::Seq),
-        other => Err(wrong_sort(terms, 0, "a sequence or a String", other)),
-    }
-}
-
-fn sequence_length(terms: &mut Terms, _: &[Int], args: &[TermId]) -> Built {
-    Ok(terms.app(if is_sequence(terms, args[0])? { Op::SeqLen } else { Op::Len }, args))
-}
-
-fn nth(terms: &mut Terms, _: &[Int], args: &[TermId]) -> Built {
-    Ok(if is_sequence(terms, args[0])? { terms.app(Op::SeqNth, args) } else { z3::character_at(terms, args) })
 }

@@ -1,31 +1,30 @@
 //! Operators that only Z3 has, and that z3py prints. Its characters are strings of length one.
 
 use base::{Int, MAX_CHAR};
-use term::{Op, Sort, SymbolId, TermId, Terms};
+use term::{OUT_OF_RANGE, Op, Sort, SymbolId, TermId, Terms};
 
-use super::Kind::{Bool as B, Int as I, Str as S};
-use super::{Built, Misuse, operators, spelled};
+use super::Kind::{Bits as V, Bool as B, Int as I, Str as S};
+use super::{Built, Misuse, OnReals, looped, operators, spelled, step};
+use crate::pace::Pace;
 
-/// The free function that gives `seq.nth` its value out of range. No script can spell a bar.
-const OUT_OF_RANGE: &str = "seq.nth|";
 /// The width of a character as a bit-vector.
 const CHARACTER_BITS: u32 = 18;
 /// A power is written out as a product.
 const LARGEST_EXPONENT: usize = 64;
 
 operators! {
-    "seq.unit" => spelled(&[S], unit),
     "char.to_bv" => spelled(&[S], |terms, _, args| {
         let code = terms.app(Op::ToCode, args);
         Ok(terms.app(Op::IntToBv(CHARACTER_BITS), &[code]))
     }),
-    "^" | "**" => spelled(&[I, I], power),
+    "char.from_bv" => spelled(&[V], character_of_bits),
+    "^" | "**" => spelled(&[I, I], |terms, _, args| power(terms, Op::Mul, args)).or_reals(OnReals::Power),
     "rem" => spelled(&[I, I], remainder),
-    "at-most" => spelled(&[B], |terms, k, args| count(terms, AT_MOST, k, args)).at_least(0).indexed(1),
-    "at-least" => spelled(&[B], |terms, k, args| count(terms, AT_LEAST, k, args)).at_least(0).indexed(1),
-    "pble" => spelled(&[B], |terms, k, args| count(terms, AT_MOST, k, args)).at_least(1).with_indices(2, u32::MAX),
-    "pbge" => spelled(&[B], |terms, k, args| count(terms, AT_LEAST, k, args)).at_least(1).with_indices(2, u32::MAX),
-    "pbeq" => spelled(&[B], |terms, k, args| count(terms, EXACTLY, k, args)).at_least(1).with_indices(2, u32::MAX),
+    "at-most" => looped(&[B], |terms, k, args, pace| count(terms, AT_MOST, k, args, pace)).at_least(0).indexed(1),
+    "at-least" => looped(&[B], |terms, k, args, pace| count(terms, AT_LEAST, k, args, pace)).at_least(0).indexed(1),
+    "pble" => looped(&[B], |terms, k, args, pace| count(terms, AT_MOST, k, args, pace)).weighted(),
+    "pbge" => looped(&[B], |terms, k, args, pace| count(terms, AT_LEAST, k, args, pace)).weighted(),
+    "pbeq" => looped(&[B], |terms, k, args, pace| count(terms, EXACTLY, k, args, pace)).weighted(),
 }
 
 /// `seq.nth` on a string, which gives some character even out of range.
@@ -41,23 +40,17 @@ pub(super) fn character_at(terms: &mut Terms, args: &[TermId]) -> TermId {
     terms.app(Op::Ite, &cases)
 }
 
-/// A character is a literal, or what `character_at` builds.
-fn unit(terms: &mut Terms, _: &[Int], args: &[TermId]) -> Built {
-    let is_character = match (terms.op(args[0]), terms.args(args[0])) {
-        (Op::Str(id), _) => terms.word(id).len() == 1,
-        (Op::Ite, &[_, inside, outside]) => (terms.op(inside), terms.op(outside)) == (Op::At, Op::FromCode),
-        _ => false,
-    };
-    if is_character {
-        Ok(args[0])
-    } else {
-        Err(Misuse::at(0, "needs a character; sequences cannot be built"))
-    }
+/// The character with this code. Above the last code it is some character, as `seq.nth` is out of range.
+fn character_of_bits(terms: &mut Terms, _: &[Int], args: &[TermId]) -> Built {
+    let (code, last) = (terms.app(Op::UbvToInt, args), terms.int(MAX_CHAR));
+    let cases = [terms.app(Op::Le, &[code, last]), TermId::ZERO, code];
+    let place = [terms.app(Op::FromCode, &[code]), terms.app(Op::Ite, &cases)];
+    Ok(character_at(terms, &place))
 }
 
-fn power(terms: &mut Terms, _: &[Int], args: &[TermId]) -> Built {
+pub(super) fn power(terms: &mut Terms, product: Op, args: &[TermId]) -> Built {
     match terms.as_int(args[1]).and_then(Int::to_usize) {
-        Some(exponent @ 1..=LARGEST_EXPONENT) => Ok(terms.app(Op::Mul, &vec![args[0]; exponent])),
+        Some(exponent @ 1..=LARGEST_EXPONENT) => Ok(terms.app(product, &vec![args[0]; exponent])),
         _ => Err(Misuse::at(1, format!("needs a numeral from 1 to {LARGEST_EXPONENT} as its exponent"))),
     }
 }
@@ -77,13 +70,14 @@ const AT_LEAST: Relation = |terms, total, bound| terms.app(Op::Le, &[bound, tota
 const EXACTLY: Relation = |terms, total, bound| terms.app(Op::Eq, &[total, bound]);
 
 /// Compares the total weight of the true arguments with the first index. Without more indices, each weighs 1.
-fn count(terms: &mut Terms, relation: Relation, indices: &[Int], args: &[TermId]) -> Built {
+fn count(terms: &mut Terms, relation: Relation, indices: &[Int], args: &[TermId], pace: &Pace<'_>) -> Built {
     let weights = &indices[1..];
     if !weights.is_empty() && weights.len() != args.len() {
         return Err(Misuse::new("needs a bound and then one weight for each argument"));
     }
     let mut summands = vec![TermId::ZERO];
     for (index, &arg) in args.iter().enumerate() {
+        step(terms, pace)?;
         let weight = terms.int(weights.get(index).cloned().unwrap_or(Int::ONE));
         summands.push(terms.app(Op::Ite, &[arg, weight, TermId::ZERO]));
     }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use term::{Op, Sort, TermId};
+use base::Stop;
+use term::{Op, Sort, TermId, Terms};
 
 use super::{Command, Meaning, Parser, Spelled};
 use crate::build::{self, Definition};
@@ -11,9 +12,12 @@ use crate::lexer::{Kind, Token};
 use crate::literal::Escapes;
 use crate::spelling::nearest;
 
-const COMMANDS: &str = "assert check-sat check-sat-assuming declare-const declare-fun declare-sort define-const \
-    define-fun define-sort echo exit get-assertions get-assignment get-info get-model get-option \
-    get-unsat-assumptions get-unsat-core get-value pop push reset reset-assertions set-info set-logic set-option";
+pub(super) const COMMANDS: &str = "assert assert-soft block-model block-model-values check-sat check-sat-assuming declare-const declare-datatype \
+    declare-datatypes declare-fun declare-sort define-const \
+    define-fun define-fun-rec define-funs-rec get-objectives maximize minimize \
+    define-sort echo exit get-assertions get-assignment get-info get-model get-option get-proof \
+    get-unsat-assumptions get-unsat-core get-value pop push reset reset-assertions set-info set-logic set-option \
+    simplify";
 
 /// The error for a name that means nothing here.
 #[cold]
@@ -27,7 +31,12 @@ pub(super) fn unknown<'a>(
         return fault(at, format!("{feature} are not supported ({})", quoted(name)));
     }
     let message = format!("unknown {role} {}", quoted(name));
-    Box::new(Fault { offset: at, message, suggestion: nearest(name, known) })
+    Box::new(Fault { offset: at, message, suggestion: nearest(name, known), stop: None })
+}
+
+#[cold]
+pub(super) fn refused_before(name: &[u8], at: usize) -> Box<Fault> {
+    fault(at, format!("{} cannot be used, as its declaration was refused", quoted(name)))
 }
 
 impl Parser<'_> {
@@ -38,21 +47,34 @@ impl Parser<'_> {
         match first? {
             None => return Ok(None),
             Some(b'(') => self.lexer.offset += 1,
-            Some(b')') => {
-                self.may_assert = false;
-                return Err(fault(self.start, "this ')' closes nothing"));
-            }
+            Some(b')') => return Err(fault(self.start, "this ')' closes nothing")),
             Some(_) => return Err(fault(self.start, "expected '(' and a command")),
         }
         let name = self.lexer.expect(Kind::Word, "a command")?;
+        if self.lexer.offset > self.checkpoint {
+            self.admit(name)?;
+        }
         let command = self.arguments(name)?;
         self.lexer.close("')' to end the command")?;
         Ok(Some(command))
     }
 
+    /// Without memory to spare a script may still ask, and free what it holds. An interrupt is left to the query.
+    #[cold]
+    fn admit(&mut self, name: Token) -> Result<()> {
+        let name = self.lexer.spelling(name);
+        let grows = name == b"assert" || name.starts_with(b"declare-") || name.starts_with(b"define-");
+        match self.pass_checkpoint(0) {
+            Err(fault) if grows || fault.stop == Some(Stop::Timeout) => Err(fault),
+            _ => {
+                self.pace.stopped.set(None);
+                Ok(())
+            }
+        }
+    }
+
     fn arguments(&mut self, token: Token) -> Result<Command> {
         let name = self.lexer.spelling(token);
-        self.may_assert = name == b"assert";
         Ok(match name {
             b"assert" => {
                 let formula = self.term_of_sort(Sort::Bool)?;
@@ -66,8 +88,17 @@ impl Parser<'_> {
                 self.declare(false)?
             }
             b"define-fun" => self.define(true)?,
+            b"define-fun-rec" => self.define_recursive(false)?,
+            b"define-funs-rec" => self.define_recursive(true)?,
+            b"minimize" | b"maximize" => self.objective(name == b"maximize")?,
+            b"assert-soft" => self.soft_assertion()?,
+            b"get-objectives" => Command::GetObjectives,
+            b"block-model" => self.block_model()?,
+            b"block-model-values" => self.block_model_values()?,
             b"define-const" => self.define(false)?,
             b"declare-sort" => self.declare_sort().map(|()| Command::Done)?,
+            b"declare-datatype" => self.declare_datatype().map(|()| Command::Done)?,
+            b"declare-datatypes" => self.declare_datatypes().map(|()| Command::Done)?,
             b"define-sort" => self.define_sort().map(|()| Command::Done)?,
             // Z3 takes assumptions here too.
             b"check-sat" => Command::Check(self.terms_until_close(Some(Sort::Bool))?),
@@ -76,17 +107,14 @@ impl Parser<'_> {
             b"push" => Command::Push(self.count(1)?),
             b"pop" => Command::Pop(self.count(1)?),
             b"get-value" => Command::GetValue(self.term_list(None)?),
-            b"eval" => {
-                let term = self.term()?;
-                self.skip_attributes()?;
-                Command::Evaluate(term)
-            }
+            b"eval" => Command::Evaluate(self.term_with_options()?),
+            b"simplify" => Command::Simplify(self.term_with_options()?),
             b"get-model" => Command::GetModel,
             b"get-assignment" => Command::GetAssignment,
             b"get-assertions" => Command::GetAssertions,
             b"get-unsat-core" => Command::GetUnsatCore,
             b"get-unsat-assumptions" => Command::GetUnsatAssumptions,
-            b"get-proof" => Command::Unsupported,
+            b"get-proof" => Command::GetProof,
             b"get-info" => Command::GetInfo(lossy(self.lexer.keyword()?).into()),
             b"get-option" => Command::GetOption(lossy(self.lexer.keyword()?).into()),
             b"set-option" => Command::SetOption(
@@ -107,19 +135,22 @@ impl Parser<'_> {
             b"reset" => Command::Reset,
             b"reset-assertions" => Command::ResetAssertions,
             b"exit" => Command::Exit,
-            _ => {
-                self.may_assert = !name.starts_with(b"get-") && !name.starts_with(b"check-");
-                return Err(unknown("command", name, token.start, COMMANDS.split(' ').map(str::as_bytes)));
-            }
+            _ => return Err(unknown("command", name, token.start, COMMANDS.split(' ').map(str::as_bytes))),
         })
     }
 
-    fn skip_attributes(&mut self) -> Result<()> {
+    /// Z3's options only tune the reply, but for the one that frees division by zero.
+    fn term_with_options(&mut self) -> Result<TermId> {
+        let term = self.term()?;
         while self.lexer.peek()?.kind != Kind::Close {
-            self.lexer.keyword()?;
-            self.lexer.attribute_value()?;
+            let at = self.lexer.offset;
+            if let (b"hi_div0" | b"hi-div0", b"false") =
+                (self.lexer.keyword()?, self.lexer.attribute_value()?)
+            {
+                return Err(fault(at, "bit-vector division by zero always has its standard result"));
+            }
         }
-        Ok(())
+        Ok(term)
     }
 
     /// A numeral that ends a command and may be left out.
@@ -131,17 +162,20 @@ impl Parser<'_> {
         lossy(self.lexer.spelling(token)).parse().map_err(|_| self.lexer.unexpected(token, "a small numeral"))
     }
 
-    fn term_of_sort(&mut self, wanted: Sort) -> Result<TermId> {
+    pub(super) fn term_of_sort(&mut self, wanted: Sort) -> Result<TermId> {
         let mut start = self.lexer.clone();
         let term = self.term()?;
         if self.terms.sort(term) == wanted {
             return Ok(term);
         }
-        let [wanted, found] = [wanted, self.terms.sort(term)].map(|sort| self.terms.display_sort(sort));
+        if let Ok(Some(coerced)) = build::coerce(self.terms, term, wanted, &self.pace) {
+            return Ok(coerced);
+        }
+        let found = self.terms.sort(term);
         Err(fault(start.token()?.start, format!("expected a term of sort {wanted}, not {found}")))
     }
 
-    fn term_list(&mut self, sort: Option<Sort>) -> Result<Vec<Spelled>> {
+    pub(super) fn term_list(&mut self, sort: Option<Sort>) -> Result<Vec<Spelled>> {
         self.lexer.open("'(' and a list of terms")?;
         let list = self.terms_until_close(sort)?;
         self.lexer.close("')'").map(|()| list)
@@ -151,16 +185,36 @@ impl Parser<'_> {
         let mut list = Vec::new();
         while self.lexer.peek()?.kind != Kind::Close {
             let start = self.lexer.offset;
-            let term = if let Some(sort) = sort { self.term_of_sort(sort)? } else { self.term()? };
+            let term =
+                if let Some(sort) = sort { self.term_of_sort(sort)? } else { self.term_or_function()? };
             list.push(Spelled { term, text: self.lexer.respell(start)? });
         }
         Ok(list)
     }
 
+    /// A declared function stands for itself, as its application to nothing.
+    fn term_or_function(&mut self) -> Result<TermId> {
+        let token = self.lexer.peek()?;
+        let is_name = token.kind == Kind::Quoted
+            || token.kind == Kind::Word && !matches!(self.lexer.content(token), [b'0'..=b'9' | b'#', ..]);
+        match is_name.then(|| self.reader.symbols.get(self.lexer.content(token))) {
+            Some(Some(&Meaning::Function(symbol))) => {
+                self.lexer.token().map(|_| self.terms.app(Op::Symbol(symbol), &[]))
+            }
+            _ => self.term(),
+        }
+    }
+
     /// A script's own name may hide an operator, but not another of its names.
     pub(super) fn bind(&mut self, token: Token, meaning: Meaning) -> Result<()> {
         let name = self.lexer.content(token);
-        if matches!(name, b"true" | b"false") || self.reader.symbols.bind(name, meaning).is_some() {
+        let symbols = &mut self.reader.symbols;
+        if matches!(name, b"true" | b"false")
+            || self.reader.members.all(name).any(|&member| meaning.clashes_with(member))
+            || symbols
+                .bind(name, meaning)
+                .is_some_and(|hidden| !matches!(symbols.at(hidden), Meaning::Refused))
+        {
             return Err(fault(token.start, format!("{} is already declared", quoted(name))));
         }
         Ok(())
@@ -187,7 +241,7 @@ impl Parser<'_> {
 
     fn define(&mut self, with_params: bool) -> Result<Command> {
         let token = self.lexer.symbol()?;
-        let params = if with_params { self.parameters()? } else { Box::default() };
+        let params = if with_params { self.parameters(Terms::constant)? } else { Box::default() };
         let sort = self.sort()?;
         let body = self.term_of_sort(sort)?;
         self.reader.locals.truncate(0);
@@ -201,16 +255,17 @@ impl Parser<'_> {
         self.bind(token, meaning).map(|()| Command::Done)
     }
 
-    fn parameters(&mut self) -> Result<Box<[TermId]>> {
-        let mut params = Vec::new();
+    /// Reads a list of sorted names, and binds each to a term that `make` gives.
+    pub(super) fn parameters(&mut self, make: fn(&mut Terms, &str, Sort) -> TermId) -> Result<Box<[TermId]>> {
+        let (mut params, outer) = (Vec::new(), self.reader.locals.len());
         self.lexer.open("'(' and the parameters")?;
         while !self.lexer.closes()? {
             self.lexer.open("'('")?;
             let token = self.lexer.symbol()?;
             let (name, sort) = (self.lexer.content(token), self.sort()?);
             self.lexer.close("')'")?;
-            let param = self.terms.constant(&lossy(name), sort);
-            if self.reader.locals.bind(name, param).is_some() {
+            let param = make(self.terms, &lossy(name), sort);
+            if self.reader.locals.bind(name, param).is_some_and(|hidden| hidden >= outer) {
                 return Err(fault(token.start, format!("{} is bound twice", quoted(name))));
             }
             params.push(param);

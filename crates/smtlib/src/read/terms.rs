@@ -3,17 +3,18 @@
 //! Invariant: each open parenthesis is a frame, and each finished term waits on the argument stack for
 //! the frame above it. The stacks are empty between terms and keep their capacity.
 
-use std::sync::Arc;
+use base::{Int, Ratio};
+use term::{Op, Sort, TermId, Terms};
 
-use base::Int;
-use term::{Sort, SymbolId, TermId};
-
-use super::commands::unknown;
-use super::{Meaning, Parser};
-use crate::build::{self, Definition, Misuse, Operator};
+use super::commands::refused_before;
+use super::heads::Head;
+use super::members::Usage;
+use super::{Meaning, Parser, javascript};
+use crate::build::{self, MOST_VARIABLES, Misuse, datatypes};
 use crate::error::{Fault, Result, fault, lossy, quoted};
 use crate::lexer::{Kind, Token};
 use crate::literal::{self, Escapes};
+use crate::pace::INTERVAL;
 
 /// The most levels of nesting in a term.
 const DEEPEST: usize = 2_000_000;
@@ -21,18 +22,8 @@ const DEEPEST: usize = 2_000_000;
 const LONGEST_NUMERAL: usize = 200_000;
 /// Every numeral of this many digits fits a machine word.
 const WORD_DIGITS: usize = 18;
-
-enum Head {
-    /// With the number of its indices, which wait on their own stack.
-    Operator(Operator, usize),
-    Function(SymbolId),
-    Defined(Arc<Definition>),
-    /// A `let` that is reading the value of a binding. The number is where its names start.
-    Binding(usize),
-    /// A `let` that is reading its body. The number is how many locals there are outside it.
-    Body(usize),
-    Annotation,
-}
+/// A character of a literal takes four bytes as it is decoded, and four in the store.
+const BYTES_PER_CHARACTER: usize = 8;
 
 struct Frame {
     head: Head,
@@ -46,11 +37,17 @@ struct Frame {
 #[derive(Default)]
 pub(super) struct Stacks {
     frames: Vec<Frame>,
-    args: Vec<TermId>,
+    pub(super) args: Vec<TermId>,
     /// Where each of `args` is written.
     starts: Vec<usize>,
-    indices: Vec<Int>,
+    pub(super) indices: Vec<Int>,
     let_names: Vec<Token>,
+    /// The constructor in each case of the open `match` terms.
+    patterns: Vec<Option<u32>>,
+    /// The variables of the open quantifiers.
+    variables: usize,
+    /// The triggers in the open quantifiers, each after the term that it annotates.
+    triggers: Vec<[TermId; 2]>,
     chars: Vec<u32>,
 }
 
@@ -65,6 +62,9 @@ impl Parser<'_> {
     pub(super) fn term(&mut self) -> Result<TermId> {
         loop {
             let token = self.lexer.next()?;
+            if token.start > self.checkpoint {
+                self.pass_checkpoint(0)?;
+            }
             let mut start = token.start;
             let mut term = match token.kind {
                 Kind::Open => match self.open(start)? {
@@ -84,7 +84,15 @@ impl Parser<'_> {
                         self.lexer.close("')' to end the let")?;
                         self.reader.locals.truncate(outer);
                     }
-                    Head::Annotation => term = self.annotate(term)?,
+                    Head::Match(outer) => match self.next_case(term, start, outer)? {
+                        Some(whole) => term = whole,
+                        None => break,
+                    },
+                    Head::Binder(universal, outer) => term = self.close_quantifier(universal, outer, term)?,
+                    Head::Annotation => match self.annotate(term, start)? {
+                        Some(annotated) => term = annotated,
+                        None => break,
+                    },
                     _ => {
                         stacks.args.push(term);
                         stacks.starts.push(start);
@@ -111,6 +119,13 @@ impl Parser<'_> {
                 self.push_frame(Head::Binding(first_name), token, start)?;
                 return self.next_binding(first_name).map(|()| None);
             }
+            (Kind::Word, b"match") if !self.reader.has_name(b"match") => {
+                Head::Match(self.reader.locals.len())
+            }
+            (Kind::Word, name @ (b"forall" | b"exists")) if !self.reader.has_name(name) => {
+                self.push_frame(Head::Binder(name == b"forall", self.reader.locals.len()), token, start)?;
+                return self.open_quantifier(start).map(|()| None);
+            }
             (Kind::Word, b"!") => Head::Annotation,
             (Kind::Word, b"_") => return self.indexed_constant().map(Some),
             (Kind::Word, b"as") => return self.qualified_constant().map(Some),
@@ -123,11 +138,7 @@ impl Parser<'_> {
                     _ => return Err(self.lexer.unexpected(marker, "'_' or 'as' after '(('")),
                 };
                 token = self.lexer.symbol()?;
-                if indexed {
-                    Head::Operator(self.operator(token)?, self.indices()?)
-                } else {
-                    self.qualified_function(token)?
-                }
+                if indexed { self.indexed_function(token)? } else { self.qualified_function(token)? }
             }
             _ => return Err(self.lexer.unexpected(token, "a function")),
         };
@@ -144,68 +155,88 @@ impl Parser<'_> {
         Ok(())
     }
 
-    #[inline]
-    fn function(&mut self, token: Token) -> Result<Head> {
-        Ok(match self.reader.symbols.get(self.lexer.content(token)) {
-            Some(Meaning::Function(symbol)) => Head::Function(*symbol),
-            Some(Meaning::Defined(definition)) => Head::Defined(definition.clone()),
-            _ => Head::Operator(self.operator(token)?, 0),
-        })
-    }
-
-    #[inline]
-    fn operator(&mut self, token: Token) -> Result<Operator> {
-        let name = self.lexer.content(token);
-        self.reader.dialect.old_names |= build::is_old_name(name);
-        Operator::named(name).ok_or_else(|| self.unknown_symbol(token))
-    }
-
-    #[cold]
-    fn unknown_symbol(&self, token: Token) -> Box<Fault> {
-        let (name, reader) = (self.lexer.content(token), &*self.reader);
-        if reader.locals.get(name).is_some() || reader.symbols.get(name).is_some() {
-            return fault(
-                token.start,
-                format!("{} is not a function, so it takes no arguments", quoted(name)),
-            );
-        }
-        let known = reader.locals.recent().chain(reader.symbols.recent());
-        unknown("symbol", name, token.start, known.chain(build::names().map(|name| name.as_bytes())))
-    }
-
     /// Applies the head of the top frame, and moves `start` to its opening parenthesis.
     #[inline]
     fn close(&mut self, token: Token, start: &mut usize) -> Result<TermId> {
         let stacks = &mut self.reader.stacks;
-        let Some(frame) = stacks.frames.pop() else { return Err(self.lexer.unexpected(token, "a term")) };
-        let args = &stacks.args[frame.first_arg..];
+        let Some(mut frame) = stacks.frames.pop() else { return Err(self.lexer.unexpected(token, "a term")) };
+        if matches!(frame.head, Head::Operator(..))
+            && javascript::may_have_pattern(self.lexer.text_from(frame.name))
+        {
+            self.read_pattern(&mut frame)?;
+        }
+        let (reader, known_terms) = (&*self.reader, self.terms.count());
+        let args = &reader.stacks.args[frame.first_arg..];
         let built = match &frame.head {
+            Head::Operator(..) if reader.dialect.characters && self.is_unit_of_character(&frame) => {
+                Ok(self.reader.stacks.args[frame.first_arg])
+            }
             Head::Operator(operator, count) => {
-                let first_index = stacks.indices.len() - count;
-                let built = operator.apply(self.terms, &stacks.indices[first_index..], args);
-                stacks.indices.truncate(first_index);
+                let stacks = &mut self.reader.stacks;
+                let (args, first_index) = (&stacks.args[frame.first_arg..], stacks.indices.len() - count);
+                let built = operator.apply(self.terms, &stacks.indices[first_index..], args, &self.pace);
+                if self.reader.spellings.is_some() {
+                    self.note_spelling(&built, known_terms, frame.name, frame.first_arg, first_index);
+                }
+                self.reader.stacks.indices.truncate(first_index);
                 built
             }
-            Head::Function(symbol) => build::call(self.terms, *symbol, args),
-            Head::Defined(definition) => definition.apply(self.terms, args),
-            Head::Binding(_) | Head::Body(_) | Head::Annotation => {
+            Head::Qualified(qualified) => qualified.apply(self.terms, args, &self.pace),
+            &Head::Member(usage, start, length) => reader.apply_member(
+                self.terms,
+                &self.lexer.text_from(start)[..length],
+                usage,
+                args,
+                &self.pace,
+            ),
+            Head::Function(symbol) => build::call_within(self.terms, *symbol, args, &self.pace),
+            Head::Defined(definition) => definition.apply(self.terms, args, &self.pace),
+            Head::Trigger => Ok(self.terms.app(Op::Trigger, args)),
+            Head::Binding(_) | Head::Body(_) | Head::Match(_) | Head::Binder(..) | Head::Annotation => {
                 return Err(self.lexer.unexpected(token, "a term"));
             }
         };
         let term = built.map_err(|misuse| self.misused(frame.name, frame.first_arg, misuse))?;
+        if matches!(frame.head, Head::Defined(_)) && self.terms.has_patterns() {
+            self.check_templates(known_terms);
+        }
         self.reader.stacks.drop_args(frame.first_arg);
         *start = frame.start;
-        Ok(term)
+        if self.reader.javascript.extracts { self.where_defined(term) } else { Ok(term) }
+    }
+
+    /// Whether `frame` is `seq.unit` of Z3's `(_ Char 97)`, or of a name for it. That is a string.
+    fn is_unit_of_character(&self, frame: &Frame) -> bool {
+        let stacks = &self.reader.stacks;
+        matches!(frame.head, Head::Operator(_, 0))
+            && matches!(stacks.args[frame.first_arg..], [arg] if self.terms.as_word(arg).is_some_and(|word| word.len() == 1))
+            && self.lexer.content(self.token_at(frame.name)) == b"seq.unit"
+            && self.token_at(stacks.starts[frame.first_arg]).kind != Kind::Literal
+    }
+
+    pub(super) fn token_at(&self, offset: usize) -> Token {
+        let mut lexer = self.lexer.clone();
+        lexer.offset = offset;
+        lexer.token().unwrap_or(Token { kind: Kind::End, start: offset, end: offset })
+    }
+
+    /// Reads the pattern among the arguments of `frame`, if it has one, as source text.
+    #[cold]
+    fn read_pattern(&mut self, frame: &mut Frame) -> Result<()> {
+        let (stacks, first) = (&self.reader.stacks, frame.first_arg);
+        let (mut args, starts) = (stacks.args[first..].to_vec(), stacks.starts[first..].to_vec());
+        let other = self.read_source(self.token_at(frame.name), &mut args, &starts)?;
+        self.reader.stacks.args[first..].copy_from_slice(&args);
+        if let (Some(other), Head::Operator(operator, _)) = (other, &mut frame.head) {
+            *operator = other;
+        }
+        Ok(())
     }
 
     /// Points at the operator written at `name`, at its argument, or into its argument.
     #[cold]
-    fn misused(&self, name: usize, first_arg: usize, misuse: Misuse) -> Box<Fault> {
-        let token_at = |offset: usize| {
-            let mut lexer = self.lexer.clone();
-            lexer.offset = offset;
-            lexer.token().unwrap_or(Token { kind: Kind::End, start: offset, end: offset })
-        };
+    pub(super) fn misused(&self, name: usize, first_arg: usize, misuse: Misuse) -> Box<Fault> {
+        let token_at = |offset| self.token_at(offset);
         let mut at = misuse.argument.map_or(name, |index| self.reader.stacks.starts[first_arg + index]);
         if let (Some(index), literal @ Token { kind: Kind::Literal, .. }) = (misuse.character, token_at(at)) {
             at +=
@@ -236,24 +267,116 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn annotate(&mut self, term: TermId) -> Result<TermId> {
+    /// Takes the subject or a result of the top `match`. Starts the next case, or ends the term and returns it.
+    #[inline(never)]
+    fn next_case(&mut self, term: TermId, start: usize, outer: usize) -> Result<Option<TermId>> {
+        let stacks = &mut self.reader.stacks;
+        let Some(&Frame { name, first_arg, .. }) = stacks.frames.last() else { return Ok(Some(term)) };
+        stacks.args.push(term);
+        stacks.starts.push(start);
+        let (subject, cases) = (stacks.args[first_arg], stacks.args.len() - first_arg - 1);
+        if cases > 0 {
+            self.reader.locals.truncate(outer);
+            self.lexer.close("')' to end the case")?;
+        } else if let Sort::Datatype(_) = self.terms.sort(subject) {
+            self.lexer.open("'(' and the cases")?;
+        } else {
+            return Err(self.misused(
+                name,
+                first_arg,
+                build::wrong_sort(0, "a datatype", self.terms.sort(subject)),
+            ));
+        }
+        if !self.lexer.closes()? {
+            self.lexer.open("'(' and a case")?;
+            let pattern = self.pattern(subject)?;
+            self.reader.stacks.patterns.push(pattern);
+            return Ok(None);
+        }
+        self.lexer.close("')' to end the match")?;
+        let stacks = &mut self.reader.stacks;
+        let patterns = stacks.patterns.split_off(stacks.patterns.len() - cases);
+        let whole = datatypes::cases(self.terms, &patterns, &stacks.args[first_arg..], &self.pace)
+            .map_err(|misuse| self.misused(name, first_arg, misuse))?;
+        self.reader.stacks.drop_args(first_arg);
+        Ok(Some(whole))
+    }
+
+    fn open_quantifier(&mut self, start: usize) -> Result<()> {
+        let (variables, stacks) = (self.parameters(Terms::variable)?, &mut self.reader.stacks);
+        stacks.variables += variables.len();
+        if stacks.variables > MOST_VARIABLES {
+            return Err(fault(start, format!("at most {MOST_VARIABLES} variables may be bound at once")));
+        }
+        stacks.args.extend(variables);
+        stacks.starts.resize(stacks.args.len(), start);
+        Ok(())
+    }
+
+    #[cold]
+    fn close_quantifier(&mut self, universal: bool, outer: usize, body: TermId) -> Result<TermId> {
+        self.lexer.close("')' to end the quantifier")?;
+        self.reader.locals.truncate(outer);
+        let stacks = &mut self.reader.stacks;
+        let Some(&Frame { name, first_arg, .. }) = stacks.frames.last() else { return Ok(body) };
+        let own = std::iter::from_fn(|| stacks.triggers.pop_if(|[annotated, _]| *annotated == body));
+        let mut patterns = Vec::from_iter(own.map(|[_, trigger]| self.terms.args(trigger).to_vec()));
+        patterns.reverse();
+        let built = build::quantify(self.terms, universal, &stacks.args[first_arg..], body, &patterns);
+        stacks.variables -= stacks.args.len() - first_arg;
+        stacks.drop_args(first_arg);
+        if stacks.variables == 0 {
+            stacks.triggers.clear();
+        }
+        built.map_err(|misuse| self.misused(name, first_arg, misuse))
+    }
+
+    /// Takes the annotated term or a trigger of the top `!`. Starts the next trigger, or ends the annotation.
+    fn annotate(&mut self, finished: TermId, start: usize) -> Result<Option<TermId>> {
+        let stacks = &mut self.reader.stacks;
+        let first_arg = stacks.frames.last().map_or(0, |frame| frame.first_arg);
+        if let Some(&annotated) = stacks.args.get(first_arg) {
+            stacks.triggers.push([annotated, finished]);
+        } else {
+            stacks.args.push(finished);
+            stacks.starts.push(start);
+        }
+        let term = stacks.args[first_arg];
         while !self.lexer.closes()? {
-            if self.lexer.keyword()? == b"named" {
-                let token = self.lexer.symbol()?;
-                self.bind(token, Meaning::Labelled(term))?;
-                self.labelled = Some((term, self.lexer.content(token)));
-            } else {
-                self.lexer.attribute_value()?;
+            match self.lexer.keyword()? {
+                b"named" => {
+                    let token = self.lexer.symbol()?;
+                    if !self.terms.is_closed(term) {
+                        return Err(fault(token.start, "a term with a bound variable cannot be :named"));
+                    }
+                    self.bind(token, Meaning::Labelled(term))?;
+                    self.labelled = Some((term, self.lexer.content(token)));
+                }
+                b"pattern" if self.reader.stacks.variables > 0 => {
+                    let token = self.lexer.expect(Kind::Open, "'(' and the terms of a pattern")?;
+                    return self.push_frame(Head::Trigger, token, token.start).map(|()| None);
+                }
+                _ => _ = self.lexer.attribute_value()?,
             }
         }
-        Ok(term)
+        self.reader.stacks.drop_args(first_arg);
+        Ok(Some(term))
+    }
+
+    /// A numeral or a decimal.
+    #[inline]
+    fn number(&mut self, digits: &[u8], at: usize, sign: i64) -> Result<TermId> {
+        match numeral(digits, at) {
+            Ok(value) => Ok(self.terms.int(if sign < 0 { -value } else { value })),
+            Err(fault) => decimal(digits, sign).map(|value| self.terms.real(&value)).ok_or(fault),
+        }
     }
 
     #[inline]
-    fn atom(&mut self, token: Token) -> Result<TermId> {
+    pub(super) fn atom(&mut self, token: Token) -> Result<TermId> {
         let name = self.lexer.content(token);
         match (token.kind, name) {
-            (Kind::Word, [b'0'..=b'9', ..]) => return Ok(self.terms.int(numeral(name, token.start)?)),
+            (Kind::Word, [b'0'..=b'9', ..]) => return self.number(name, token.start, 1),
             (Kind::Word, [b'#', ..]) => {
                 let (value, width) = bit_string(name, token.start)?;
                 return Ok(self.terms.bit_vector(&value, width));
@@ -265,6 +388,11 @@ impl Parser<'_> {
         }
         match self.reader.symbols.get(name) {
             Some(Meaning::Term(term) | Meaning::Labelled(term)) => Ok(*term),
+            _ if self.reader.members.get(name).is_some() => {
+                let built = self.reader.apply_member(self.terms, name, Usage::Apply(None), &[], &self.pace);
+                built.map_err(|misuse| self.misused(token.start, 0, misuse))
+            }
+            Some(Meaning::Refused) => Err(refused_before(name, token.start)),
             Some(_) => {
                 Err(fault(token.start, format!("{} is a function, so it needs arguments", quoted(name))))
             }
@@ -275,16 +403,20 @@ impl Parser<'_> {
     fn built_in_constant(&mut self, token: Token) -> Result<TermId> {
         match self.lexer.spelling(token) {
             [b'-', digits @ ..] if digits.first().is_some_and(u8::is_ascii_digit) => {
-                Ok(self.terms.int(-numeral(digits, token.start)?))
+                self.number(digits, token.start, -1)
             }
+            [b'\'', ..] => self.single_quoted(token),
             _ => self
                 .operator(token)?
-                .apply(self.terms, &[], &[])
+                .apply(self.terms, &[], &[], &self.pace)
                 .map_err(|misuse| self.misused(token.start, 0, misuse)),
         }
     }
 
     fn string(&mut self, token: Token) -> Result<TermId> {
+        if token.end - token.start > INTERVAL {
+            self.pass_checkpoint((token.end - token.start).saturating_mul(BYTES_PER_CHARACTER))?;
+        }
         let (text, dialect, chars) =
             (self.lexer.content(token), &mut self.reader.dialect, &mut self.reader.stacks.chars);
         chars.clear();
@@ -293,22 +425,29 @@ impl Parser<'_> {
         if dialect.escapes == Escapes::Standard && !dialect.ignored_escapes {
             dialect.ignored_escapes = literal::has_c_escape(text);
         }
-        Ok(if chars.is_empty() { TermId::EMPTY } else { self.terms.string(&chars[..]) })
+        let known_terms = self.terms.count();
+        let term = if chars.is_empty() { TermId::EMPTY } else { self.terms.string(&chars[..]) };
+        self.reader.javascript.spelt(term, term.index() >= known_terms, text);
+        Ok(term)
     }
 
     pub(super) fn index(&self, token: Token) -> Result<Int> {
         match self.lexer.spelling(token) {
             digits @ [b'0'..=b'9', ..] => numeral(digits, token.start),
+            [b'-', digits @ ..] if !digits.is_empty() => numeral(digits, token.start).map(|value| -value),
             bits @ [b'#', ..] => Ok(bit_string(bits, token.start)?.0),
             _ => Err(self.lexer.unexpected(token, "a numeral")),
         }
     }
 
     /// Stacks the indices up to the closing parenthesis, and counts them.
-    fn indices(&mut self) -> Result<usize> {
+    pub(super) fn indices(&mut self) -> Result<usize> {
         let before = self.reader.stacks.indices.len();
         while !self.lexer.closes()? {
             let token = self.lexer.token()?;
+            if token.start > self.checkpoint {
+                self.pass_checkpoint(0)?;
+            }
             let index = self.index(token)?;
             self.reader.stacks.indices.push(index);
         }
@@ -318,6 +457,10 @@ impl Parser<'_> {
     /// The rest of `(_ bv5 8)` or `(_ char #x41)`.
     fn indexed_constant(&mut self) -> Result<TermId> {
         let (token, before) = (self.lexer.symbol()?, self.reader.stacks.indices.len());
+        if self.lexer.content(token) == b"as-array" {
+            return Err(self.unknown_symbol(token));
+        }
+        self.reader.dialect.characters |= self.lexer.content(token) == b"Char";
         self.indices()?;
         let indices = self.reader.stacks.indices.split_off(before);
         let built = match (self.lexer.content(token).strip_prefix(b"bv"), &indices[..]) {
@@ -325,35 +468,9 @@ impl Parser<'_> {
                 let value = numeral(digits, token.start)?;
                 build::width(bits).map(|width| self.terms.bit_vector(&value, width))
             }
-            _ => self.operator(token)?.apply(self.terms, &indices, &[]),
+            _ => self.operator(token)?.apply(self.terms, &indices, &[], &self.pace),
         };
         built.map_err(|misuse| self.misused(token.start, 0, misuse))
-    }
-
-    /// The rest of `(as name sort)`.
-    fn qualified_constant(&mut self) -> Result<TermId> {
-        let token = self.lexer.symbol()?;
-        let term = self.atom(token)?;
-        self.qualifier(token, Some(self.terms.sort(term))).map(|()| term)
-    }
-
-    fn qualified_function(&mut self, token: Token) -> Result<Head> {
-        let head = self.function(token)?;
-        let sort = match &head {
-            Head::Function(symbol) => Some(self.terms.symbol(*symbol).sort),
-            Head::Defined(definition) => Some(self.terms.sort(definition.body)),
-            _ => None,
-        };
-        self.qualifier(token, sort).map(|()| head)
-    }
-
-    fn qualifier(&mut self, token: Token, actual: Option<Sort>) -> Result<()> {
-        let stated = self.sort()?;
-        if actual.is_some_and(|actual| actual != stated) {
-            let (name, stated) = (quoted(self.lexer.content(token)), self.terms.display_sort(stated));
-            return Err(fault(token.start, format!("{name} does not have the sort {stated}")));
-        }
-        self.lexer.close("')'")
     }
 }
 
@@ -366,10 +483,18 @@ fn numeral(digits: &[u8], at: usize) -> Result<Int> {
             Some(Int::small(digits.iter().fold(0, |value, digit| value * 10 + i64::from(digit - b'0'))))
         }
         None => Int::parse(&lossy(digits), 10),
-        Some(b'.') => return Err(fault(at, format!("real numbers are not supported ({})", quoted(digits)))),
+
         Some(_) => None,
     };
     value.ok_or_else(|| fault(at, format!("{} is not a numeral", quoted(digits))))
+}
+
+#[cold]
+pub(super) fn decimal(text: &[u8], sign: i64) -> Option<Ratio> {
+    let point = text.iter().position(|&byte| byte == b'.').unwrap_or(text.len());
+    let fraction = text.get(point + 1..).unwrap_or_default();
+    let digits = numeral(&[&text[..point], fraction].concat(), 0).ok().filter(|_| point > 0)?;
+    Some(Ratio::new(digits * sign, Int::small(10).pow(fraction.len())))
 }
 
 /// The value and the width of `#b101` or `#xFF`.

@@ -26,6 +26,10 @@ fn dialects_and_sugar_become_core_operators() {
         ("(and (StartsWith s t) (EndsWith s t))", "(and (str.prefixof t s) (str.suffixof t s))"),
         ("(= (Indexof s t) (Indexof2 s t i))", "(= (str.indexof s t 0) (str.indexof s t i))"),
         ("(= (seq.len (seq.++ s)) (- i -5 i))", "(= (str.len s) (+ i 5 (- i)))"),
+        ("(= (div_total i 2) (mod_total i 0))", "(= (div i 2) i)"),
+        ("(= (div_total 1 i) (mod_total 1 i))", "(= (ite (= i 0) 0 (div 1 i)) (ite (= i 0) 1 (mod 1 i)))"),
+        ("((_ pbge -1 -2 3) p q)", "(<= (- 1) (+ 0 (ite p (- 2) 0) (ite q 3 0)))"),
+        ("(= t (seq.unit (seq.nth_u s i)))", "(= t (seq.nth s i))"),
         ("(> 3 i 1)", "(and (< i 3) (< 1 i))"),
         ("(=> p q p)", "(or (not p) (not q) p)"),
         ("(or and (or))", "(or true false)"),
@@ -71,16 +75,11 @@ fn escapes_follow_the_dialect() {
     let literal = |prelude: &str, text: &str| {
         read(&format!("{prelude}(assert (str.is_digit \"{text}\"))")).replace("str.is_digit ", "")
     };
-    assert_eq!(
-        literal("", r#"\u{41}\u0042""\u{30000}\u{}é"#),
-        r#"("AB\u{22}\u{5c}u{30000}\u{5c}u{}\u{e9}")"#
-    );
-    assert_eq!(literal("", r"\x41\n\"), r#"("\u{5c}x41\u{5c}n\u{5c}")"#);
-    assert_eq!(
-        literal("(set-info :smt-lib-version 2.5)", r"\x41\n\\n\101\0\q"),
-        r#"("A\u{a}\u{5c}nA\u{0}\u{5c}q")"#
-    );
-    assert_eq!(literal("(declare-variable v bool)", r#"\"\\"#), r#"("\u{22}\u{5c}")"#);
+    assert_eq!(literal("", r#"\u{41}\u0042""\u{30000}\u{}é"#), r#"("AB""\u{5c}u{30000}\u{5c}u{}\u{e9}")"#);
+    assert_eq!(literal("", r"\x41\n\"), r#"("\x41\n\")"#);
+    assert_eq!(literal("", "a\0b"), r#"("a\u{0}b")"#);
+    assert_eq!(literal("(set-info :smt-lib-version 2.5)", r"\x41\n\\n\101\0\q"), r#"("A\u{a}\nA\u{0}\q")"#);
+    assert_eq!(literal("(declare-variable v bool)", r#"\"\\"#), r#"("""\")"#);
 }
 
 #[test]
@@ -95,18 +94,17 @@ fn errors_say_what_and_where() {
         (r#"(assert (js.test s "\u{61}b)" ""))"#, 28, "invalid pattern"),
         (r#"(assert (js.test s "a" "gx"))"#, 26, "invalid flags"),
         (r#"(assert (js.test s t ""))"#, 20, "string literal as its pattern"),
-        (r#"(assert (= (js.split s "a" "") (js.split t "a" "")))"#, 12, "cannot compare sequences"),
-        ("(declare-const v (Seq String))", 16, "sequence"),
         ("(declare-const s Int)", 16, "already declared"),
         ("(assert (let ((x p) (x q)) x))", 22, "bound twice"),
-        ("(assert (= s (str.repeat s i)))", 28, "numeral"),
+        ("(assert (= s (seq.repeat s i)))", 28, "numeral"),
         ("(assert (= a ((_ extract 8 1) a)))", 18, "below the width 8"),
         ("(assert (= a ((_ repeat 8193) a)))", 18, "65536"),
         ("(declare-const v (_ BitVec 65537))", 28, "65536"),
-        ("(assert (exists ((k Int)) p))", 10, "quantifiers"),
-        ("(assert (< i 0.5))", 14, "real numbers"),
+        ("(assert ((_ at-most -1) p))", 13, "not negative"),
+        ("(assert (exists ((k Int)) k))", 10, "needs a body of sort Bool"),
+        ("(assert (< (div i 0.5) 1))", 19, "Real"),
         ("(declare-const v (_ FloatingPoint 8 24))", 21, "floating-point"),
-        ("(declare-datatypes () ())", 2, "datatypes"),
+        ("(declare-codatatypes () ())", 2, "codatatypes"),
         ("(assert (= s \u{201c}a\u{201d}))", 14, "straight quotes"),
         ("(assert (= s \"a))", 14, "no closing quote"),
         ("(assert (not p)", 16, "the input ends"),
@@ -132,8 +130,73 @@ fn only_what_may_be_an_assertion_counts_as_lost() {
     let lost = |script: &str| {
         outcomes(ropewalk_smtlib::Source::of_bytes(script.as_bytes())).remove(0).unwrap_err().lost_assertion
     };
-    assert!(["(assert x)", "(asert true)", "junk", "(push 1 (assert false))"].into_iter().all(lost));
-    assert!(![")", "(get-value (x))", "(declare-const x Real)", "(get-objectives)"].into_iter().any(lost));
+    for script in [
+        "(assert x)",
+        "(asert true)",
+        "junk",
+        "(block-modle)",
+        "(push 1 (assert false))",
+        "(echo \"open) (assert false)",
+        "(define-fun-rec g () Int (+ g oops))",
+        "(minimize oops)",
+        "(assert-soft oops)",
+    ] {
+        assert!(lost(script), "{script}");
+    }
+    for script in [
+        ")",
+        "(get-value (x))",
+        "(declare-const x Float32)",
+        "(get-objectives oops)",
+        "(define-fun asserted () Bool oops)",
+        "(declare-datatypes ((L 0)) (((cons (tail L)))))",
+        "(simplify assertion)",
+        "(apply simplify)",
+        "(chek-sat)",
+        "(eval oops)",
+        "(echo oops)",
+        "(push oops)",
+        "(pop oops)",
+        "(exit oops)",
+        "(reset-assertions oops)",
+        "(set-option oops)",
+    ] {
+        assert!(!lost(script), "{script}");
+    }
+}
+
+#[test]
+fn a_name_whose_declaration_was_refused_stays_unusable() {
+    for (declaration, usage, name) in [
+        ("(declare-fun abs (Float32) Int)", "(assert (= 1 (abs 1)))", "abs"),
+        ("(define-fun |abs| ((x Int)) Int oops)", "(assert (= 1 ((as abs Int) 1)))", "abs"),
+        ("(declare-const re.all Float32)", "(assert (str.in_re s re.all))", "re.all"),
+        ("(declare-const true Bool)", "(assert true)", "true"),
+        ("(declare-const v Float32)", "(assert v)", "v"),
+        (
+            "(define-funs-rec ((g () Int) (abs ((x Int)) Int)) ((str.len s) oops))",
+            "(assert (= (str.len s) (abs 1)))",
+            "abs",
+        ),
+        (
+            "(declare-datatypes ((L 0)) (((nil) (cons (Length Float32)))))",
+            "(assert (= 1 (Length s)))",
+            "Length",
+        ),
+        ("(declare-datatype L ((Concat (head Float32))))", "(assert (= s (Concat s s)))", "Concat"),
+        ("(declare-datatypes () ((String)))", "(declare-const v String)", "String"),
+        ("(define-sort String () (Seq Float32))", "(declare-const v String)", "String"),
+        ("(assert (and (! p :named re.none) oops))", "(assert (str.in_re s re.none))", "re.none"),
+    ] {
+        let outcome = read(&format!("{declaration} {usage}"));
+        assert!(
+            outcome.ends_with(&format!("'{name}' cannot be used, as its declaration was refused")),
+            "{outcome}"
+        );
+    }
+    let mended = read("(declare-fun abs (Float32) Int) (declare-fun abs (Int) Bool) (assert (abs 1))");
+    assert!(mended.ends_with("; (abs 1)"), "{mended}");
+    assert!(read("(declare-const p Float32) (assert p)").ends_with("; p"));
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! The reader, from bytes to commands.
 
+mod containers;
 mod input;
 mod language;
+mod limits;
 mod mutation;
 
 use ropewalk_smtlib::{Command, Error, Reader, Source};

@@ -1,7 +1,8 @@
 //! Damaged scripts never panic or hang the reader, and a stream reads them as a whole file does.
 
 use fastrand::Rng;
-use ropewalk_smtlib::{Source, build};
+use ropewalk_smtlib::{Command, Reader, Source, build};
+use term::Terms;
 
 use crate::{DECLARATIONS, Trickle, outcomes, transcript};
 
@@ -12,13 +13,28 @@ const SEED: &str = r#"(set-info :source |a (b|) (declare-sort U 1) (define-sort 
 (assert (= (seq.nth (js.match s "(a|b)+\d" "g") 0) (c.strcpy s (_ char #x41))))
 (check-sat-assuming (p (not q))) (get-value (s (+ i -1))) (pop 1) (declare-variable v String) (echo "\"")"#;
 
+const CONTAINERS: &str = r#"(declare-datatype O (par (T) ((no) (yes (it T))))) (declare-datatypes (T) ((R (r (k B))) (B e (c (h T) (l R)))))
+(declare-datatypes ((A 0) (P 2)) (((z) (g (m (Array Int A)) (w (Set A)))) (par (X Y) ((o (u X) (k (Seq Y)))))))
+(declare-const b (B Int)) (declare-const x (Set (O A))) (assert (match b ((e p) ((c v _) (is-yes (yes v))) (y q))))
+(assert (set.member no ((_ map (or (Bool Bool) Bool)) x ((as const (Array (O A) Bool)) ((_ is (as z A)) z)))))
+(assert (= (k ((_ update u) (o 1 (seq.unit "a")) i)) (seq.++ (as seq.empty (Seq String)) (seq.unit s))))"#;
+
 #[test]
 fn damaged_bytes() {
+    damage(SEED, 10_000);
+}
+
+#[test]
+fn damaged_containers() {
+    damage(CONTAINERS, 3000);
+}
+
+fn damage(seed: &str, rounds: usize) {
     let mut rng = Rng::with_seed(1);
-    let whole = format!("{DECLARATIONS}{SEED}").into_bytes();
+    let whole = format!("{DECLARATIONS}{seed}").into_bytes();
     assert!(outcomes(Source::of_bytes(&whole)).iter().all(Result::is_ok));
     let mut refused = 0;
-    for _ in 0..10_000 {
+    for _ in 0..rounds {
         let mut bytes = whole.clone();
         for _ in 0..rng.usize(1..5) {
             let [at, from] = [(); 2].map(|()| rng.usize(..bytes.len()));
@@ -39,13 +55,29 @@ fn damaged_bytes() {
         assert_eq!(at_once, streamed, "{}", String::from_utf8_lossy(&bytes));
         refused += usize::from(at_once.iter().any(Result::is_err));
     }
-    assert!((5_000..10_000).contains(&refused), "{refused}");
+    assert!((rounds / 2..rounds).contains(&refused), "{refused}");
 }
 
 /// Whatever is accepted also prints as text that is accepted.
 #[test]
 fn every_operator_on_any_arguments() {
-    let atoms = ["s", "\"a\"", "\"\"", "i", "2", "-1", "p", "r", "a", "#b1", "(js.split s \"a\" \"\")"];
+    let atoms = [
+        "s",
+        "\"a\"",
+        "\"\"",
+        "i",
+        "2",
+        "-1",
+        "p",
+        "r",
+        "a",
+        "#b1",
+        "(js.split s \"a\" \"\")",
+        "(seq.unit \"a\")",
+        "(seq.unit i)",
+        "(set.singleton i)",
+        "((as const (Array Int Bool)) p)",
+    ];
     let mut rng = Rng::with_seed(2);
     for name in build::names() {
         let (mut script, tries) = (String::from(DECLARATIONS), 150);
@@ -65,9 +97,31 @@ fn every_operator_on_any_arguments() {
         }
         let outcomes = outcomes(Source::of_bytes(script.as_bytes()));
         assert_eq!(outcomes.len(), tries);
-        for printed in outcomes.into_iter().flatten().filter(|text| !text.contains("seq.nth|")) {
+        for printed in outcomes.into_iter().flatten() {
             let again = transcript(format!("{DECLARATIONS}(assert {printed})")).concat();
             assert!(again.starts_with('('), "{printed}: {again}");
         }
     }
+}
+
+#[test]
+fn printed_patterns_and_strings_read_back_as_they_were() {
+    let pieces = [
+        "\\", "\\\\", "u", "\\u005d", "\\u{5d}", "{41}", "0041", "\"", "[", "]", "é", "\n", "😀", "d", "\\d",
+    ];
+    let (mut rng, mut valid) = (Rng::with_seed(3), 0);
+    for _ in 0..5000 {
+        let text = base::chars(&String::from_iter((0..rng.usize(..5)).map(|_| rng.choice(pieces).unwrap())));
+        let mut terms = Terms::default();
+        let (source, flags) = (terms.string(text), terms.string(base::chars(rng.choice(["", "u"]).unwrap())));
+        let Ok(formula) = build::apply(&mut terms, "js.test", &[], &[source, source, flags]) else {
+            continue;
+        };
+        let script = format!("(assert {})", terms.display(formula));
+        let mut reader = Reader::default();
+        let again = reader.next(&mut Source::of_bytes(script.as_bytes()), &mut terms);
+        assert!(matches!(again, Some(Ok(Command::Assert(same, _))) if same == formula), "{script}");
+        valid += 1;
+    }
+    assert!(valid > 2000, "{valid}");
 }

@@ -22,7 +22,7 @@ pub struct JsRegex {
 }
 
 impl JsRegex {
-    /// The flags are any of `gimsuy`. An invalid pattern or flag is an error.
+    /// The flags are any of `dgimsuvy`. An invalid pattern or flag is an error.
     pub fn new(pattern: &str, flags: &str) -> Result<Self, Error> {
         let regex = Self { pattern: pattern.into(), flags: flags.into() };
         regex.test("").0.map(|_| regex)
@@ -74,15 +74,6 @@ impl JsRegex {
     /// The same for the first `count` matches, with or without the `g` flag.
     pub fn replace_n(&self, subject: impl Into<Str>, with: impl Into<Str>, count: impl Into<Int>) -> Str {
         Str(self.apply("js.replace_n", subject, [with.into().0, count.into().0]))
-    }
-}
-
-impl Seq {
-    methods! {
-        /// The number of strings.
-        fn len() -> Int = "seq.len";
-        /// The string at `index`, or `""` out of range.
-        fn get(index: Int) -> Str = "seq.nth";
     }
 }
 

@@ -1,12 +1,17 @@
 //! Formulas and integers.
 
-use super::{BitVec, Bool, Int, Str, build};
-use crate::{Integer, Sort, Term, Value};
+use super::{BitVec, Bool, Int, Real, Str, build};
+use crate::{Error, Integer, Sort, Term, Value};
 
 impl Bool {
     /// The unknown of this name.
     pub fn var(name: &str) -> Self {
         Self(Term::var(name, Sort::Bool))
+    }
+
+    /// The term, as a solver needs it.
+    pub(in crate::api) fn closed(&self) -> Result<Term, Error> {
+        self.term().and_then(|term| term.check_closed().map(|()| term))
     }
 
     folds! {
@@ -19,6 +24,16 @@ impl Bool {
     methods! {
         /// The implication.
         fn implies(conclusion: Bool) -> Bool = "=>";
+    }
+
+    /// The formula that this holds for all values of `unknowns`. [`Term::forall`] also takes patterns.
+    pub fn forall(&self, unknowns: &[Term]) -> Self {
+        Self(self.term().and_then(|body| Term::forall(unknowns, &body, &[])))
+    }
+
+    /// The formula that this holds for some values of `unknowns`.
+    pub fn exists(&self, unknowns: &[Term]) -> Self {
+        Self(self.term().and_then(|body| Term::exists(unknowns, &body, &[])))
     }
 }
 
@@ -60,6 +75,8 @@ impl Int {
         fn to_str() -> Str = "str.from_int";
         /// The character with this code point, or `""` if there is none.
         fn to_char() -> Str = "str.from_code";
+        /// The same number as a real.
+        fn to_real() -> Real = "to_real";
     }
 
     /// The number modulo 2 to the `width`.

@@ -66,13 +66,18 @@ macro_rules! folds {
 }
 
 mod bit_vectors;
+mod functions;
 mod libraries;
 mod logic;
+mod patterns;
+mod reals;
+mod sequences;
 mod strings;
 
 use std::fmt;
 
 pub use self::libraries::JsRegex;
+pub use self::patterns::{Dialect, Pattern};
 use super::{Error, Integer, Sort, Term};
 
 type Built = Result<Term, Error>;
@@ -133,6 +138,8 @@ sorts! {
     Bool = Sort::Bool,
     /// An unbounded integer, with `+`, `-` and `*`.
     Int = Sort::Int,
+    /// A real number, with `+`, `-`, `*` and `/`. Division by 0 may give anything.
+    Real = Sort::Real,
     /// A string of code points. `+` concatenates, and positions count from 0.
     ///
     /// A sort error does not compile, so the first of these is refused:
@@ -164,7 +171,8 @@ sorts! {
     /// assert!(Solver::new().assert(formula).is_err());
     /// ```
     BitVec = Sort::BitVec(_),
-    /// The strings that a JavaScript operation returns. `null` is the empty sequence.
+    /// A sequence of strings, such as a JavaScript operation returns. `null` is the empty sequence, and `+`
+    /// concatenates.
     Seq = Sort::Seq,
 }
 
@@ -187,4 +195,11 @@ macro_rules! comparable {
     )*};
 }
 
-comparable!(Bool Int Str Regex BitVec);
+comparable!(Bool Int Real Str Regex BitVec Seq);
+
+impl Term {
+    /// The formula that both have the same value. `==` compares the terms themselves.
+    pub fn equals(&self, other: &Self) -> Bool {
+        Bool(Self::apply("=", &[], &[self.clone(), other.clone()]))
+    }
+}

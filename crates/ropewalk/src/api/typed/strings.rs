@@ -71,7 +71,7 @@ impl Str {
 
     /// The string `count` times over, which is never written out.
     pub fn repeat(&self, count: impl Into<Integer>) -> Self {
-        Self(build("str.repeat", &[], [self.term(), Int::from(count).0]))
+        Self(build("seq.repeat", &[], [self.term(), Int::from(count).0]))
     }
 
     /// The length modulo 2 to the `width`, as a machine integer holds it.

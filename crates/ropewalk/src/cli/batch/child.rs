@@ -6,13 +6,17 @@
 use std::io::{self, Read, Write};
 use std::mem::ManuallyDrop;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use base::Stop;
+
+use super::certificate_path;
 use super::outcome::{End, Outcome, escape};
+use crate::cli::allocator::{LISTENER, Listener};
 use crate::cli::flags::{Batch, CHILD_FLAG, Solve};
 use crate::cli::{FAILED, open_input, process};
 use crate::context::Answer;
@@ -23,6 +27,9 @@ const POLL: Duration = Duration::from_millis(20);
 /// How long after its limit a child may take to stop by itself.
 const GRACE: Duration = Duration::from_millis(250);
 
+/// A long reply goes out in records of about this many bytes.
+const LONGEST_RECORD: usize = 1 << 16;
+
 /// Solves `file` in a child process. `None` means that `stop` was raised first.
 pub(super) fn solve(program: &Path, batch: &Batch, file: &Path, stop: &AtomicBool) -> Option<Outcome> {
     let stopped = || stop.load(Ordering::Relaxed);
@@ -31,11 +38,22 @@ pub(super) fn solve(program: &Path, batch: &Batch, file: &Path, stop: &AtomicBoo
     }
     let mut command = Command::new(program);
     command.args(&batch.forwarded).args(batch.timeout.map(|time| format!("-T:{}", time.as_secs_f64())));
+    if let Some(folder) = &batch.certificates {
+        command.arg("--certificate").arg(certificate_path(folder, file));
+    }
     command.args([CHILD_FLAG, "--"]).arg(file);
     let started = Instant::now();
     let overdue = || batch.timeout.is_some_and(|time| started.elapsed() > time.saturating_add(GRACE));
     let (records, end) = supervise(command, || stopped() || overdue())
         .unwrap_or_else(|error| (String::new(), End::Crashed(format!("cannot run the solver: {error}"))));
+    if matches!(end, End::Interrupted) {
+        stop.store(true, Ordering::Relaxed);
+    }
+    // A signal reaches the children and the batch in any order, so a death may be the first sign of it.
+    let died = Instant::now();
+    while matches!(end, End::Crashed(_)) && !stopped() && died.elapsed() < GRACE {
+        thread::sleep(POLL);
+    }
     (matches!(end, End::Exited) || !stopped()).then(|| Outcome::new(&records, end, started.elapsed()))
 }
 
@@ -60,9 +78,21 @@ fn supervise(mut command: Command, give_up: impl Fn() -> bool) -> io::Result<(St
     let end = match child.wait()? {
         status if status.success() => End::Exited,
         _ if killed => End::Killed,
+        status if is_ctrl_c(status) => End::Interrupted,
         status => End::Crashed(status.to_string()),
     };
     Ok((String::from_utf8_lossy(&bytes?).into_owned(), end))
+}
+
+#[cfg(unix)]
+fn is_ctrl_c(status: ExitStatus) -> bool {
+    std::os::unix::process::ExitStatusExt::signal(&status) == Some(signal_hook::consts::SIGINT)
+}
+
+#[cfg(not(unix))]
+fn is_ctrl_c(status: ExitStatus) -> bool {
+    const STATUS_CONTROL_C_EXIT: u32 = 0xC000_013A;
+    status.code() == Some(STATUS_CONTROL_C_EXIT.cast_signed())
 }
 
 /// The child's side. Its exit status is 0 whenever its records tell the whole story.
@@ -73,21 +103,32 @@ pub(in crate::cli) fn serve(mut request: Solve) -> io::Result<bool> {
     })?;
     let mut out = io::stdout().lock();
     let mut record = |tag: &str, text: &str| out.write_all(format!("{tag} {}\n", escape(text)).as_bytes());
-    let mut source = match open_input(request.input.as_deref().unwrap_or(Path::new("-"))) {
-        Ok(source) => source,
+    LISTENER.get_or_init(|| Listener::Batch("stopped memout\n"));
+    process::limit_memory(&mut request.config.settings.limits, request.megabytes);
+    // Standard input is the lifeline, and never the script.
+    request.input.get_or_insert_with(|| "-".into());
+    let (mut source, mut certifier) = match open_input(&request) {
+        Ok(opened) => opened,
         Err(error) => return record("error", &error.to_string()).map(|()| true),
     };
-    process::limit_memory(&mut request.config.settings.limits, request.megabytes);
     let mut session = ManuallyDrop::new(Session::new());
     session.configure(request.config);
     loop {
-        let mut reply = Vec::new();
-        let event = session.step(&mut source, &mut reply)?;
+        let (mut reply, mut report) = (Vec::new(), None);
+        let event = session.step_with(&mut source, &mut reply, &mut |session| {
+            report = certifier.as_mut().and_then(|certifier| certifier.review(session));
+        })?;
+        if let Some(report) = report {
+            record(report.status.name(), &report.summary())?;
+        }
         let mut rest = &*String::from_utf8_lossy(&reply);
         match (event, session.context.answer()) {
-            (Event::End, _) => return Ok(true),
+            (Event::End, _) => break,
             (Event::Refused(error), _) => {
                 record("error", &error.to_string())?;
+                if session.context.account.is_expired() {
+                    record("stopped", &Stop::Timeout.to_string())?;
+                }
                 continue;
             }
             (Event::Answered, Some(answer)) => {
@@ -99,10 +140,20 @@ pub(in crate::cli) fn serve(mut request: Solve) -> io::Result<bool> {
             }
             _ => {}
         }
-        if !rest.is_empty() {
-            record("output", rest)?;
+        while !rest.is_empty() {
+            let part;
+            (part, rest) = rest.split_at(rest.floor_char_boundary(LONGEST_RECORD));
+            record("output", part)?;
         }
     }
+    if let (Some(certifier), Some(path)) = (&mut certifier, &request.certificate) {
+        match certifier.write_certificate(&mut session) {
+            Ok(None) => record("certificate", &path.to_string_lossy())?,
+            Ok(Some(_)) => {}
+            Err(error) => record("failed", &error.to_string())?,
+        }
+    }
+    Ok(true)
 }
 
 #[cfg(all(test, unix))]
@@ -113,7 +164,7 @@ mod tests {
         let mut command = Command::new("sh");
         command.args(["-c", script]);
         let (records, end) = supervise(command, || give_up).unwrap();
-        Outcome::new(&records, end, Duration::ZERO).json_line(Path::new("f"))
+        Outcome::new(&records, end, Duration::ZERO).json_line(Path::new("f"), &Batch::default())
     }
 
     #[test]

@@ -9,7 +9,7 @@ mod outcome;
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::Instant;
@@ -18,7 +18,7 @@ use std::{fs, thread};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::flags::Batch;
-use super::{terminal, with_path};
+use super::{has_script_extension, terminal, with_path};
 pub(super) use child::serve;
 use outcome::Status;
 
@@ -26,7 +26,11 @@ const BAR_WIDTH: usize = 30;
 
 /// Returns whether the run was complete, with no error and no crash.
 pub(super) fn run(batch: &Batch) -> io::Result<bool> {
+    terminal::warn(&batch.warnings, batch.quiet);
     let (started, files) = (Instant::now(), files(&batch.paths)?);
+    if let Some(folder) = &batch.certificates {
+        prepare_folder(folder, &files)?;
+    }
     let program = std::env::current_exe()?;
     let (stop, next) = (Arc::new(AtomicBool::new(false)), AtomicUsize::new(0));
     for signal in [SIGINT, SIGTERM] {
@@ -50,7 +54,7 @@ pub(super) fn run(batch: &Batch) -> io::Result<bool> {
         progress.draw();
         for (file, outcome) in outcomes {
             progress.erase();
-            let line = outcome.json_line(file);
+            let line = outcome.json_line(file, batch);
             io::stdout().write_all(line.as_bytes()).inspect_err(|_| stop.store(true, Ordering::Relaxed))?;
             *progress.counts.entry(outcome.status()).or_default() += 1;
             progress.draw();
@@ -66,12 +70,28 @@ pub(super) fn run(batch: &Batch) -> io::Result<bool> {
     Ok(!failed && progress.done() == progress.total)
 }
 
+/// The certificate of a script has the script's path under `folder`, and one more extension.
+fn certificate_path(folder: &Path, script: &Path) -> PathBuf {
+    let names = script.components().filter(|part| matches!(part, Component::Normal(_)));
+    folder.join(PathBuf::from_iter(names)).with_added_extension("cert")
+}
+
+fn prepare_folder(folder: &Path, scripts: &[PathBuf]) -> io::Result<()> {
+    let mut owners = BTreeMap::new();
+    for script in scripts {
+        let path = certificate_path(folder, script);
+        fs::create_dir_all(path.parent().unwrap_or(folder))
+            .map_err(|error| with_path("write", &path, error))?;
+        if let Some(other) = owners.insert(path, script) {
+            let (first, second) = (other.display(), script.display());
+            return Err(io::Error::other(format!("{first} and {second} would share one certificate")));
+        }
+    }
+    Ok(())
+}
+
 /// The named files, and the scripts under the named folders in sorted order.
 fn files(paths: &[PathBuf]) -> io::Result<Vec<PathBuf>> {
-    let is_script = |path: &Path| {
-        let extension = path.extension().unwrap_or_default();
-        extension.eq_ignore_ascii_case("smt2") || extension.eq_ignore_ascii_case("smt")
-    };
     let mut files = Vec::new();
     for path in paths {
         let (first, mut pending) = (files.len(), vec![path.clone()]);
@@ -86,7 +106,7 @@ fn files(paths: &[PathBuf]) -> io::Result<Vec<PathBuf>> {
                 // Links to folders are not followed, since they can form cycles.
                 if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                     pending.push(entry.path());
-                } else if is_script(&entry.path()) {
+                } else if has_script_extension(&entry.path()) {
                     files.push(entry.path());
                 }
             }

@@ -5,6 +5,9 @@ use std::time::Duration;
 
 use base::Stop;
 
+use crate::cli::flags::Batch;
+use crate::evidence;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Status {
     Sat,
@@ -35,6 +38,8 @@ impl Status {
 pub(super) enum End {
     Exited,
     Killed,
+    /// By Ctrl-C, which ends the batch. Such a file gets no line.
+    Interrupted,
     Crashed(String),
 }
 
@@ -47,6 +52,9 @@ pub(super) struct Outcome {
     reason: String,
     errors: Vec<String>,
     output: String,
+    /// The first of the worst results of the checker, and what it says.
+    check: Option<(evidence::Status, String)>,
+    certificate: String,
     time: Duration,
 }
 
@@ -68,8 +76,22 @@ impl Outcome {
                         _ => Status::Unknown,
                     });
                 }
+                // A limit ended the child before the end of its script.
+                "stopped" => (outcome.status, outcome.reason) = (Some(Status::Unknown), text.into()),
                 "reason" => outcome.reason = text.into(),
                 "error" => outcome.errors.push(text.into()),
+                "failed" => {
+                    outcome.errors.push(text.into());
+                    outcome.status = Some(Status::Error);
+                }
+                "certificate" => outcome.certificate = text.into(),
+                _ if let Some(status) =
+                    evidence::Status::ALL.into_iter().find(|status| status.name() == tag) =>
+                {
+                    if outcome.check.as_ref().is_none_or(|worst| status > worst.0) {
+                        outcome.check = Some((status, text.into()));
+                    }
+                }
                 _ => outcome.output += text,
             }
         }
@@ -79,7 +101,7 @@ impl Outcome {
             {
                 outcome.status = Some(Status::Timeout);
             }
-            End::Exited => {}
+            End::Exited | End::Interrupted => {}
             End::Killed => {
                 (outcome.status, outcome.reason) = (Some(Status::Timeout), Stop::Timeout.to_string())
             }
@@ -92,11 +114,11 @@ impl Outcome {
         self.status.unwrap_or(if self.errors.is_empty() { Status::Empty } else { Status::Error })
     }
 
-    pub fn json_line(&self, file: &Path) -> String {
+    pub fn json_line(&self, file: &Path, batch: &Batch) -> String {
         let list =
             |items: &[String]| items.iter().map(|item| format!("\"{item}\"")).collect::<Vec<_>>().join(",");
         let text = |text: &str| if text.is_empty() { "null".into() } else { format!("\"{text}\"") };
-        let fields = [
+        let mut fields = vec![
             ("file", text(&escape(&file.to_string_lossy()))),
             ("status", text(self.status().name())),
             ("answers", format!("[{}]", list(&self.answers))),
@@ -105,7 +127,13 @@ impl Outcome {
             ("output", text(&self.output)),
             ("seconds", format!("{:.4}", self.time.as_secs_f64())),
         ];
-        format!("{{{}}}\n", fields.map(|(name, value)| format!("\"{name}\":{value}")).join(","))
+        if batch.certify {
+            let (status, details) = self.check.as_ref().map_or(("", ""), |check| (check.0.name(), &check.1));
+            fields.extend([("check", text(status)), ("check_details", text(details))]);
+        }
+        fields.extend(batch.certificates.as_ref().map(|_| ("certificate", text(&self.certificate))));
+        let members = Vec::from_iter(fields.iter().map(|(name, value)| format!("\"{name}\":{value}")));
+        format!("{{{}}}\n", members.join(","))
     }
 }
 

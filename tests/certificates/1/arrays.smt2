@@ -1,0 +1,6 @@
+(declare-const t (Array String Int))
+(declare-const s (Set String))
+(declare-const x String)
+(declare-const y String)
+(assert (or (distinct (store t x (select t x)) t) (set.member y (set.minus s (set.union s (set.singleton x))))))
+(check-sat)

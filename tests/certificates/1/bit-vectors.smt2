@@ -1,0 +1,6 @@
+(declare-const x String)
+(declare-const b (_ BitVec 8))
+(assert (= b ((_ int_to_bv 8) (str.len x))))
+(assert (< (str.len x) 100))
+(assert (bvslt (bvadd b (bvand b #x0f)) #x00))
+(check-sat)

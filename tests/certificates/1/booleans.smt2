@@ -1,0 +1,7 @@
+(declare-const p Bool)
+(declare-const q Bool)
+(declare-const r Bool)
+(assert (xor p q))
+(assert (xor q r))
+(assert (ite p (not r) r))
+(check-sat)

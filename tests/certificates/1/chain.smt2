@@ -1,0 +1,7 @@
+(declare-const x String)
+(declare-const y String)
+(declare-const z String)
+(assert (= x y))
+(assert (= y z))
+(assert (distinct z x))
+(check-sat)

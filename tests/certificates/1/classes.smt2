@@ -1,0 +1,3 @@
+(declare-const x String)
+(assert (str.contains (str.replace_re_all x (re.range "<" ">") "_") "="))
+(check-sat)

@@ -1,0 +1,5 @@
+(declare-const x String)
+(declare-const y String)
+(declare-const z String)
+(assert (= (str.++ x "ab" y z "c") (str.++ y "bb" x "c" z)))
+(check-sat)

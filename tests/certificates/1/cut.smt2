@@ -1,0 +1,5 @@
+(declare-const x String)
+(declare-const n Int)
+(assert (str.in_re x (re.* (str.to_re "ab"))))
+(assert (str.in_re (str.substr x 0 n) (re.++ re.all (re.+ (str.to_re "aa")))))
+(check-sat)

@@ -1,0 +1,5 @@
+(declare-datatype L ((nil) (cons (head String) (tail L))))
+(declare-const l L)
+(declare-const k L)
+(assert (or (= l (cons "a" (cons "b" l))) (and ((_ is nil) l) (not ((_ is cons) k)) (distinct k l))))
+(check-sat)

@@ -1,0 +1,5 @@
+(declare-const x String)
+(declare-const n Int)
+(assert (str.in_re x (re.* (str.to_re "ab"))))
+(assert (= (str.len x) (+ (* 2 n) 1)))
+(check-sat)

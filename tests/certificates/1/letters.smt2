@@ -1,0 +1,5 @@
+(declare-const x String)
+(declare-const n Int)
+(assert (str.in_re x (re.* (re.range "a" "z"))))
+(assert (= (str.at x n) "0"))
+(check-sat)

@@ -1,0 +1,6 @@
+(declare-const x String)
+(declare-const y String)
+(assert (= x "abababababababababababababababababababababababababababababababababababababababab"))
+(assert (= y "c"))
+(assert (str.contains (str.++ x y x) (str.++ y "b")))
+(check-sat)

@@ -1,0 +1,6 @@
+(declare-const x String)
+(declare-const y String)
+(assert (str.in_re x (re.++ (re.range "a" "b") re.all)))
+(assert (str.in_re x (re.++ (re.range "b" "c") re.all)))
+(assert (not (str.in_re (str.++ x y) (re.++ (str.to_re "b") re.all))))
+(check-sat)

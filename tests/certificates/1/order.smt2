@@ -1,0 +1,5 @@
+(declare-const x String)
+(declare-const y String)
+(assert (str.< x y))
+(assert (str.< y x))
+(check-sat)

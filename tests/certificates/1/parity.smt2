@@ -1,0 +1,6 @@
+(declare-const m Int)
+(declare-const n Int)
+(declare-const k Int)
+(assert (= (+ (* 2 m) k) (* 4 n)))
+(assert (= (mod k 2) 1))
+(check-sat)

@@ -1,0 +1,7 @@
+(declare-const x String)
+(declare-const y String)
+(assert (str.in_re x (re.* (re.range "a" "z"))))
+(assert (str.in_re x (re.+ re.allchar)))
+(assert (= y (str.++ x "-" x)))
+(assert (not (str.in_re y (re.++ (re.+ re.allchar) (str.to_re "-") (re.* (re.range "a" "z"))))))
+(check-sat)

@@ -1,0 +1,3 @@
+(declare-const x String)
+(assert (= (str.++ "aabb" x) (str.++ x "abab")))
+(check-sat)

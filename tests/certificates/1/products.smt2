@@ -1,0 +1,6 @@
+(declare-const m Int)
+(declare-const n Int)
+(assert (<= 2 m 3))
+(assert (< 0 n))
+(assert (or (< (* m n) n) (>= (mod n m) 3) (< (div n m) 0)))
+(check-sat)

@@ -1,0 +1,5 @@
+(declare-fun f (Int) Int)
+(define-fun-rec down ((i Int)) Int (ite (<= i 0) 0 (down (- i 1))))
+(assert (forall ((i Int)) (> (f i) i)))
+(assert (exists ((j Int)) (< (f (f j)) (+ j (down 1)))))
+(check-sat)

@@ -1,0 +1,5 @@
+(declare-const r Real)
+(declare-fun g (Real) Int)
+(assert (< 0.5 (/ r 3) 0.6))
+(assert (or (distinct (to_int r) 1) (distinct (g (/ r 2)) (g (- r (* 0.5 r)))) (< (ite (> r 1) (/ r 2) r) 0.75)))
+(check-sat)

@@ -1,0 +1,6 @@
+(declare-const x String)
+(declare-const y String)
+(assert (not (str.contains x "<")))
+(assert (not (str.contains y "<")))
+(assert (str.contains (str.replace x "&" y) "<"))
+(check-sat)

@@ -1,0 +1,6 @@
+(declare-const q (Seq Int))
+(declare-const m Int)
+(declare-const n Int)
+(assert (= (seq.++ q (seq.unit m)) (seq.++ (seq.unit n) (seq.unit 7))))
+(assert (or (distinct (seq.nth q 0) n) (= q (as seq.empty (Seq Int)))))
+(check-sat)

@@ -1,0 +1,4 @@
+(declare-const x String)
+(assert (or (= (str.len x) (- 1)) (js.test x "^a+$" "")))
+(assert (str.contains x "b"))
+(check-sat)

@@ -1,0 +1,6 @@
+(declare-const x String)
+(declare-const y String)
+(declare-const z String)
+(assert (not (str.contains x y)))
+(assert (distinct (str.replace_all x y z) x))
+(check-sat)

@@ -1,0 +1,31 @@
+; A datatype goes with its scope, and its name may come back with other constructors. Cores name what they need.
+(set-option :produce-unsat-cores true)
+(push 1)
+(declare-datatype D ((a) (b)))
+(declare-const x D)
+(check-sat-assuming ((distinct x a b)))
+(pop 1)
+(declare-const y D)
+(declare-datatype D ((a) (b) (c (text String))))
+(declare-const x D)
+(assert (! (distinct x a b) :named third))
+(assert (! (= (str.len (text x)) 1) :named short))
+(push 1)
+(assert (! (match x (((c s) (str.prefixof "ab" s)) (_ true))) :named prefix))
+(assert (! (not (= x (c "z"))) :named other))
+(check-sat)
+(get-unsat-core)
+(pop 1)
+(assert (str.prefixof "z" (text x)))
+(check-sat)
+(get-model)
+(get-assertions)
+; expect: unsat
+; expect: (error "line 8 column 18: unknown sort 'D'")
+; expect: unsat
+; expect: (third short prefix)
+; expect: sat
+; expect: (
+; expect:   (define-fun x () D (c "z"))
+; expect: )
+; expect: ((distinct x a b) (= (str.len (text x)) 1) (str.prefixof "z" (text x)))

@@ -1,0 +1,11 @@
+(declare-const x String)
+(simplify (python.test x "(a)?(?(1)b)" ""))
+; expect: (error "line 2 column 31: 'python.test' has a pattern that cannot be read: a conditional group is not modelled")
+(simplify (re2.exec x "(a*)*" ""))
+; expect: (error "line 4 column 28: 're2.exec' needs the end and the captures of a match: the priority of a loop over what may be empty is not modelled")
+(simplify (java.replace x "a" "" "-$1"))
+; expect: (error "line 6 column 36: 'java.replace' has an invalid replacement: no such group")
+(simplify ((_ str.extract 0) x (re.comp re.all)))
+; expect: (error "line 8 column 32: 'str.extract' cannot have an intersection or a complement in its expression")
+(simplify (python.test "]" "[\u005d]" ""))
+; expect: true
