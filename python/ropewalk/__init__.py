@@ -9,14 +9,26 @@
 from . import _native
 from . import js as js
 from . import libc as libc
+from . import patterns as patterns
+from ._arrays import *
 from ._bit_vectors import *
+from ._certificates import *
+from ._datatypes import *
 from ._errors import *
 from ._integers import *
+from ._kinds import *
 from ._logic import *
 from ._many import *
 from ._model import *
+from ._optimize import *
+from ._parts import *
+from ._predicates import *
+from ._quantifiers import *
+from ._reals import *
+from ._recursion import *
 from ._regex import *
 from ._session import *
+from ._sets import *
 from ._solver import *
 from ._sorts import *
 from ._strings import *

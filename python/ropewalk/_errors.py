@@ -1,6 +1,14 @@
 """The exceptions. The native module raises them by these names."""
 
-__all__ = ["RopewalkError", "ScriptError", "StateError", "TermError", "TooLongError", "Z3Exception"]
+__all__ = [
+    "ArgumentError",
+    "RopewalkError",
+    "ScriptError",
+    "StateError",
+    "TermError",
+    "TooLongError",
+    "Z3Exception",
+]
 
 
 class RopewalkError(Exception):
@@ -11,12 +19,36 @@ class TermError(RopewalkError, TypeError):
     """A term cannot be built or used: a wrong sort or width, an invalid pattern, or text with a mistake."""
 
 
+class ArgumentError(RopewalkError, TypeError, ValueError):
+    """An argument other than a term has the wrong type or value."""
+
+
+class RangeError(RopewalkError, IndexError):
+    """An index is past the last unknown, parameter, constructor or field."""
+
+
+class FileError(RopewalkError, OSError):
+    """A file cannot be read. The subclasses keep the kinds that a caller of `open` catches."""
+
+
+class MissingFileError(FileError, FileNotFoundError): ...
+
+
+class ForbiddenFileError(FileError, PermissionError): ...
+
+
+class FolderError(FileError, IsADirectoryError): ...
+
+
+class NoFolderError(FileError, NotADirectoryError): ...
+
+
 class StateError(RopewalkError, RuntimeError):
     """The call does not fit the solver's state, such as asking for a model after `unsat`."""
 
 
 class TooLongError(RopewalkError, ValueError):
-    """A string is too long to expand without being asked to."""
+    """A value is too long to expand without being asked to."""
 
 
 class ScriptError(RopewalkError, ValueError):

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from ._arguments import whole
 from ._errors import TermError
 from ._native import Term
 from ._sorts import IntSort
 from ._symbols import Const, Consts, FreshConst
-from ._terms import ArithRef, BitVecRef, IntLike, IntNumRef, alike, apply, arithmetic, flatten, wrap
+from ._terms import ArithRef, BitVecRef, IntLike, IntNumRef, RealLike, alike, apply, arithmetic, flatten, wrap
 
 __all__ = [
     "Abs",
@@ -34,7 +35,7 @@ def Ints(names: str | Iterable[str]) -> list[ArithRef]:
 
 
 def IntVector(prefix: str, sz: int) -> list[ArithRef]:
-    return [Int(f"{prefix}__{index}") for index in range(sz)]
+    return [Int(f"{prefix}__{index}") for index in range(whole("a size", sz))]
 
 
 def FreshInt(prefix: str = "x") -> ArithRef:
@@ -55,17 +56,17 @@ def whole_number(val: int | str) -> int:
         raise TermError(str(error)) from None
 
 
-def Abs(arg: IntLike) -> ArithRef:
+def Abs(arg: IntLike | RealLike) -> ArithRef:
     return arithmetic("abs", arg)
 
 
 def Sum(*args: IntLike | BitVecRef | Iterable[IntLike | BitVecRef]) -> Any:
-    """Of integers, or of bit-vectors."""
+    """Of numbers, or of bit-vectors."""
     return fold("+", "bvadd", 0, flatten(args))
 
 
 def Product(*args: IntLike | BitVecRef | Iterable[IntLike | BitVecRef]) -> Any:
-    """Of integers, or of bit-vectors."""
+    """Of numbers, or of bit-vectors."""
     return fold("*", "bvmul", 1, flatten(args))
 
 
@@ -76,7 +77,7 @@ def fold(on_integers: str, on_bits: str, unit: int, args: list[Any]) -> Any:
 
 
 def is_int(a: object) -> bool:
-    return isinstance(a, ArithRef)
+    return isinstance(a, ArithRef) and a.is_int()
 
 
 def is_int_value(a: object) -> bool:

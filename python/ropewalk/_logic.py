@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, overload
 
-from ._errors import TermError
+from ._arguments import iterable, whole
+from ._errors import ArgumentError, TermError
 from ._native import Term
 from ._sorts import BoolSort
 from ._symbols import Const, Consts, FreshConst
@@ -15,13 +16,19 @@ from ._terms import (
     BitVecRef,
     BoolLike,
     BoolRef,
+    ExprRef,
     Operand,
+    RealLike,
     ReRef,
     SeqRef,
+    StringListRef,
     StrLike,
     alike,
     apply,
+    as_character,
     flatten,
+    has_one_character,
+    is_character,
     wrap,
 )
 
@@ -58,7 +65,7 @@ def Bools(names: str | Iterable[str]) -> list[BoolRef]:
 
 
 def BoolVector(prefix: str, sz: int) -> list[BoolRef]:
-    return [Bool(f"{prefix}__{index}") for index in range(sz)]
+    return [Bool(f"{prefix}__{index}") for index in range(whole("a size", sz))]
 
 
 def FreshBool(prefix: str = "b") -> BoolRef:
@@ -97,20 +104,29 @@ def Distinct(*args: Operand | Iterable[Operand]) -> BoolRef:
 @overload
 def If(a: BoolLike, b: BoolLike, c: BoolLike) -> BoolRef: ...  # type: ignore[overload-overlap]
 @overload
-def If(a: BoolLike, b: ArithRef | int, c: ArithRef | int) -> ArithRef: ...  # type: ignore[overload-overlap]
+def If(a: BoolLike, b: RealLike, c: RealLike) -> ArithRef: ...  # type: ignore[overload-overlap]
 @overload
 def If(a: BoolLike, b: BitsLike, c: BitsLike) -> BitVecRef: ...
 @overload
 def If(a: BoolLike, b: StrLike, c: StrLike) -> SeqRef: ...
 @overload
 def If(a: BoolLike, b: ReRef, c: ReRef) -> ReRef: ...
+@overload
+def If(a: BoolLike, b: ExprRef, c: ExprRef) -> Any: ...
 def If(a: BoolLike, b: Operand, c: Operand) -> Any:
     """`b` where `a` holds, and `c` elsewhere."""
-    return apply("ite", a, *alike(b, c))
+    choice = apply("ite", a, *alike(b, c))
+    if isinstance(b, StringListRef) and isinstance(c, StringListRef):
+        return StringListRef(choice._term)
+    has_characters = has_one_character(b) and has_one_character(c) and (is_character(b) or is_character(c))
+    return as_character(choice) if has_characters else choice
 
 
 def total_weight(weighted: Iterable[tuple[BoolLike, int]]) -> ArithRef:
-    return apply("+", 0, *(If(formula, weight, 0) for formula, weight in weighted))
+    pairs = [tuple(iterable("a weighted formula", pair)) for pair in iterable("the formulas", weighted)]
+    if any(len(pair) != 2 for pair in pairs):
+        raise ArgumentError("each formula comes in a pair with its weight")
+    return apply("+", 0, *(apply("ite", formula, *alike(weight, 0)) for formula, weight in pairs))
 
 
 def unweighted(args: list[Any]) -> tuple[list[tuple[BoolLike, int]], int]:

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
 from . import _native
+from ._arguments import iterable, wrong_type
+from ._errors import ArgumentError
 from ._limits import Limits
 from ._session import encoded
 from ._solver import CheckSatResult, Solver
@@ -58,16 +60,18 @@ def solve_many(
     from concurrent.futures import ThreadPoolExecutor
 
     if isinstance(scripts, str | bytes):
-        raise TypeError("expected an iterable of scripts, not one script")
+        raise ArgumentError("expected an iterable of scripts, not one script")
     if executor is None:
         with ThreadPoolExecutor(os.cpu_count()) as threads:
             return solve_many(scripts, threads, timeout=timeout, rlimit=rlimit, max_memory=max_memory)
+    if not hasattr(executor, "submit"):
+        raise wrong_type("the executor", "an Executor", executor)
     limits = Limits(timeout, rlimit, max_memory)
     # Only threads can share a flag.
     interrupt = _native.Interrupt() if isinstance(executor, ThreadPoolExecutor) else None
     tasks: list[Future[Result] | Result] = []
     try:
-        for script in scripts:
+        for script in iterable("the scripts", scripts):
             tasks.append(submit(executor, script, limits, interrupt))
         return [task if isinstance(task, Result) else collect(task) for task in tasks]
     except BaseException:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from re import Pattern as Compiled
 from typing import Any
 
 from ._errors import TermError
-from ._sorts import ReSort, SortRef, StringSort
-from ._terms import BoolRef, ReRef, StrLike, apply, flatten
+from ._native import Term
+from ._sorts import ReSort, SeqSortRef, SortRef, StringSort
+from ._terms import BoolRef, ReRef, StrLike, apply, flatten, wrap
+from .patterns import Pattern
 
 __all__ = [
     "AllChar",
@@ -39,14 +42,16 @@ def Re(s: StrLike) -> ReRef:
     return apply("str.to_re", s)
 
 
-def InRe(s: StrLike, re: ReRef) -> BoolRef:
-    """The whole of `s` is in the language."""
-    return apply("str.in_re", s, re)
+def InRe(s: StrLike, re: ReRef | Compiled[Any]) -> BoolRef:
+    """The whole of `s` is in the language, or matches the compiled pattern."""
+    return apply("str.in_re", s, Pattern(re).language() if isinstance(re, Compiled) else re)
 
 
 def Empty(s: SortRef) -> Any:
-    """The empty string, or the language without strings."""
-    return apply("seq.empty") if s == StringSort() else constant("re.none", s)
+    """The empty string or sequence, or the language without strings."""
+    if not isinstance(s, SeqSortRef):
+        return constant("re.none", s)
+    return wrap(Term.of_str("") if s.is_string() else Term.sequence(s.basis()._sort, []))
 
 
 def Full(s: SortRef | None = None) -> ReRef:

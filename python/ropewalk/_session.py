@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import warnings
+
 from . import _native
+from ._arguments import wrong_type
 from ._limits import Limits
 
 __all__ = ["Session"]
@@ -10,7 +13,7 @@ __all__ = ["Session"]
 
 def encoded(script: str | bytes) -> bytes:
     if not isinstance(script, str | bytes):
-        raise TypeError(f"a script is a str or bytes, not {type(script).__name__}")
+        raise wrong_type("a script", "a str or bytes", script)
     # The reader then reports a lone surrogate with its position.
     return script.encode(errors="surrogatepass") if isinstance(script, str) else script
 
@@ -27,8 +30,10 @@ class Session:
 
     def run(self, script: str | bytes) -> str:
         """Runs whole commands and returns their replies. Raises `ScriptError` if any is refused."""
-        self._interrupt.clear()
-        return self._session.run(encoded(script))
+        replies, notes = self._session.run(encoded(script))
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
+        return replies
 
     def interrupt(self) -> None:
         """Ends the script that another thread is running, which then raises `ScriptError`."""

@@ -1,10 +1,11 @@
-"""Strings. Positions count from 0, and a character is a string of length one."""
+"""Strings and other sequences. Positions count from 0, and a character is a string of length one."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import Any, overload
 
+from ._arrays import ArrayRef, Store
 from ._errors import TermError
 from ._native import Term
 from ._sorts import StringSort
@@ -14,12 +15,15 @@ from ._terms import (
     BitVecRef,
     BoolRef,
     IntLike,
+    Operand,
     ReRef,
     SeqRef,
-    StringListRef,
     StrLike,
     apply,
+    as_character,
     flatten,
+    has_one_character,
+    is_character,
     lift,
     wrap,
 )
@@ -82,7 +86,7 @@ def StringVal(s: str | bytes, *, escapes: bool = True) -> SeqRef:
     return wrap(Term.of_str(s) if isinstance(s, str) and not escapes else lift(s))
 
 
-def Length(s: StrLike | StringListRef) -> ArithRef:
+def Length(s: StrLike) -> ArithRef:
     return apply("seq.len", s)
 
 
@@ -98,7 +102,7 @@ def Concat(*args: ReRef | Iterable[ReRef]) -> ReRef: ...
 @overload
 def Concat(*args: BitVecRef | Iterable[BitVecRef]) -> BitVecRef: ...
 def Concat(*args: Any) -> Any:
-    """Of strings, of languages or of bit-vectors."""
+    """Of sequences, of languages or of bit-vectors."""
     parts = flatten(args)
     first = parts[0] if parts else None
     if isinstance(first, BitVecRef):
@@ -107,7 +111,7 @@ def Concat(*args: Any) -> Any:
 
 
 def SubString(s: StrLike, offset: IntLike, length: IntLike) -> SeqRef:
-    """At most `length` characters from `offset`, or `""` out of range."""
+    """At most `length` characters or items from `offset`, or none out of range."""
     return apply("str.substr", s, offset, length)
 
 
@@ -119,7 +123,7 @@ def Extract(high: int, low: int, a: BitVecRef) -> BitVecRef: ...
 @overload
 def Extract(high: StrLike, low: IntLike, a: IntLike) -> SeqRef: ...
 def Extract(high: Any, low: Any, a: Any) -> Any:
-    """The bits of `a` from `high` down to `low`. With a string first, the same as `SubString`."""
+    """The bits of `a` from `high` down to `low`. With a sequence first, the same as `SubString`."""
     if isinstance(high, SeqRef | str | bytes):
         return SubString(high, low, a)
     return apply("extract", a, indices=[high, low])
@@ -146,7 +150,7 @@ def IndexOf(s: StrLike, substr: StrLike, offset: IntLike | None = None) -> Arith
 
 
 def LastIndexOf(s: StrLike, substr: StrLike) -> ArithRef:
-    return apply("str.last_indexof", s, substr)
+    return apply("seq.last_indexof", s, substr)
 
 
 def IndexOfRe(s: StrLike, re: ReRef, offset: IntLike = 0) -> ArithRef:
@@ -173,14 +177,20 @@ def ReplaceReAll(s: StrLike, re: ReRef, dst: StrLike) -> SeqRef:
     return apply("str.replace_re_all", s, re, dst)
 
 
-def Update(s: StrLike, offset: IntLike, dst: StrLike) -> SeqRef:
-    """Overwrites from `offset`, keeping the length."""
-    return apply("str.update", s, offset, dst)
+@overload
+def Update(s: StrLike, offset: IntLike, dst: StrLike) -> SeqRef: ...
+@overload
+def Update(s: ArrayRef, offset: Operand, dst: Operand, *more: Operand) -> ArrayRef: ...
+def Update(s: Any, offset: Any, dst: Any, *more: Any) -> Any:
+    """Overwrites a sequence from `offset`, keeping the length. On an array, the same as `Store`."""
+    if isinstance(s, ArrayRef):
+        return Store(s, offset, dst, *more)
+    return apply("str.update", s, offset, dst, *more)
 
 
 def SeqPower(s: StrLike, n: int) -> SeqRef:
     """`s` written `n` times, which is never expanded. The same as `s ** n`."""
-    return apply("str.repeat", s, n)
+    return apply("seq.repeat", s, n)
 
 
 def Reverse(s: StrLike) -> SeqRef:
@@ -222,12 +232,17 @@ def CharVal(ch: str | int) -> SeqRef:
     code = ord(ch) if isinstance(ch, str) and len(ch) == 1 else ch
     if not isinstance(code, int) or not 0 <= code <= LAST_CHARACTER:
         raise TermError(f"expected one character or a code point up to {LAST_CHARACTER:#x}")
-    return StringVal(chr(code))
+    return as_character(StringVal(chr(code)))
 
 
-def Unit(a: StrLike) -> SeqRef:
-    """The string of one character, which is that character."""
-    return apply("str.++", a)
+def Unit(a: Operand) -> SeqRef:
+    """The sequence of one item. That of a character, such as `s[i]` or `CharVal("a")`, is a string."""
+    if is_character(a) or (isinstance(a, str | bytes) and has_one_character(a)):
+        return as_character(apply("str.++", a))
+    if isinstance(a, str | bytes):
+        raise TermError("Unit needs a character, or StringVal(...) for a sequence of strings")
+    item = lift(a)
+    return wrap(Term.sequence(item.sort(), [item]))
 
 
 def CharToInt(ch: StrLike) -> ArithRef:
@@ -240,7 +255,8 @@ def CharToBv(ch: StrLike) -> BitVecRef:
 
 
 def CharFromBv(bv: BitVecRef) -> SeqRef:
-    return StrFromCode(apply("ubv_to_int", bv))
+    """The character with this code point, or any character if there is none."""
+    return as_character(apply("char.from_bv", bv))
 
 
 def CharIsDigit(ch: StrLike) -> BoolRef:
@@ -248,10 +264,11 @@ def CharIsDigit(ch: StrLike) -> BoolRef:
 
 
 def is_string(a: object) -> bool:
+    return isinstance(a, SeqRef) and a.is_string()
+
+
+def is_seq(a: object) -> bool:
     return isinstance(a, SeqRef)
-
-
-is_seq = is_string
 
 
 def is_string_value(a: object) -> bool:

@@ -1,6 +1,7 @@
 """The benchmark commands, on stand-in solvers where the outcome has to be known."""
 
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -64,8 +65,19 @@ def test_a_row_has_par_2_and_the_speed_up() -> None:
     assert compare.row("all", results, limit=5) == "| all | 2 | 2 (3.0 s) | 1 (14.0 s) | 4.0 |"
 
 
-def test_the_small_queries_get_the_same_answers_from_both_packages() -> None:
-    command = [sys.executable, BENCH / "small_queries.py", "--rounds", "1"]
+@pytest.mark.parametrize("script", ["small_queries.py", "through_z3py.py"])
+def test_the_small_queries_get_the_same_answers_from_both_engines(script: str) -> None:
+    command = [sys.executable, BENCH / script, "--rounds", "1"]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     assert "| word equation |" in result.stdout
+
+
+def test_certificates_are_counted_by_their_results() -> None:
+    stored = BENCH.parent / "tests/certificates/1"
+    executable = os.environ.get("ROPEWALK", BENCH.parent / "target/debug/ropewalk")
+    command = [sys.executable, BENCH / "certificates.py", stored, "--ropewalk", executable]
+    result = subprocess.run(command, capture_output=True, text=True)
+    total, trusted = len(list(stored.glob("*.smt2"))), len(list(stored.glob("trusted*.smt2")))
+    assert result.returncode == 0, result.stderr
+    assert f"| **all** | {total} | {total - trusted} | {trusted} | 0 |" in result.stdout

@@ -37,6 +37,15 @@ def test_pysmt_strings() -> None:
         assert solver.get_value(x).constant_value() == "42"
 
 
+@pytest.mark.parametrize("text", ['a"b', "a\\b"])
+def test_pysmt_gets_quotes_and_backslashes_as_they_are(text: str) -> None:
+    x = smt.Symbol("x", sorts.STRING)
+    with pysmt_solver(QF_SLIA) as solver:
+        solver.add_assertion(smt.Equals(x, smt.String(text)))
+        assert solver.solve()
+        assert solver.get_value(x).constant_value() == text
+
+
 def test_pysmt_bit_vectors() -> None:
     v = smt.Symbol("v", sorts.BV8)
     with pysmt_solver(QF_BV) as solver:
@@ -66,6 +75,8 @@ def z3py_queries() -> list[list[Any]]:
         [z3.Int2BV(z3.Length(x), 8) == v, z3.BV2Int(v, True) == -1, z3.Length(x) < 255],
         [z3.RotateLeft(v, v) == 8, z3.Not(z3.BVMulNoOverflow(v, v, True)), z3.ULT(v, 8)],
         [z3.AtMost(p, q, 1), z3.PbEq([(p, 1), (q, 2)], 3)],
+        [z3.PbLe([(p, -1), (q, 2)], -1), z3.PbGe([(p, -3), (q, -2)], -2)],
+        [z3.CharFromBv(z3.BitVec("c", 18)) == z3.CharVal(97)],
         [n == 3, n**2 == 9, z3.Abs(-n) % 2 == 1, z3.And()],
     ]
 

@@ -23,7 +23,7 @@ def test_example_prints_what_its_comments_say(example: str, tmp_path: Path) -> N
 
 
 def test_every_public_name_is_listed() -> None:
-    names = [name for name in vars(ropewalk) if not name.startswith("_")]
+    names = [name for name in vars(ropewalk) if not name.startswith(("_", "Z3_OP_"))]
     words = set(re.findall(r"\w+", PAGE))
     assert EXAMPLES
     assert [name for name in names + ropewalk.js.__all__ + ropewalk.libc.__all__ if name not in words] == []

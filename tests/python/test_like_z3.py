@@ -1,6 +1,8 @@
 """The same code gives the same results under z3py and under Ropewalk."""
 
 import itertools
+import subprocess
+import sys
 from pathlib import Path
 from types import ModuleType
 
@@ -34,7 +36,9 @@ IndexOf(s, t); IndexOf(s, t, m); LastIndexOf(StringVal('abab'), s); Replace(s, t
 StrToInt(s); IntToStr(m); StrToCode(s); StrToCode(StrFromCode(m)); Length(StringVal('é\0\U0001f600"\\'))
 Length(StringVal(r'\u{41}\u0041\u{}\u{30000}\u{000041}\u41\x41\u{2FFFF}')); StringVal(r'\u{41}') == 'A'
 Unit(StringVal('abab')[1]); CharToInt(CharVal('a')); CharIsDigit(CharVal(55))
-CharToInt(CharFromBv(BitVecVal(97, 18))); SeqPower(s, 0)
+CharToInt(CharFromBv(BitVecVal(97, 18))); SeqPower(s, 0); CharToInt(CharFromBv(BitVecVal(0x2FFFF, 18)))
+Length(Unit(CharFromBv(BitVecVal(0x30000, 18)))); Length(Unit(s[m])); Length(Unit(If(p, s[0], CharVal('b'))))
+InRe(t, Range(s, 'b')); InRe(s, Loop(r, 0, 0)); LastIndexOf(s, t); PbLe([(p, -1), (q, 2)], -1); m == True
 InRe(s, r); InRe(s, Star(r)); InRe(s, Plus(r)); InRe(s, Option(r)); InRe(s, Complement(r)); InRe(s, Re(t))
 InRe(s, Loop(r, 2)); InRe(s, Loop(r, 0, 1)); InRe(s, Concat(r, r)); InRe(s, r + Re('')); InRe(s, Union([r]))
 InRe(s, Intersect(Star(r), Plus(r))); InRe(s, Diff(Star(r), r)); InRe(s, Full(ReSort(StringSort())))
@@ -73,12 +77,29 @@ def test_constructor_means_the_same(expression: str) -> None:
     assert results(ropewalk, expression) == results(z3, expression)
 
 
+@pytest.mark.parametrize("package", [ropewalk, z3])
+def test_a_character_from_bits_always_has_a_code(package: ModuleType) -> None:
+    code = package.CharToInt(package.CharFromBv(package.BitVec("b", 18)))
+    assert package.Solver().check(code == -1) == package.Solver().check(code > 0x2FFFF) == package.unsat
+
+
+@pytest.mark.parametrize("package", [ropewalk, z3])
+def test_the_unit_of_a_string_is_a_sequence(package: ModuleType) -> None:
+    for string in [package.String("x"), package.StringVal("a"), package.String("x").at(0)]:
+        assert package.Unit(string).sort() == package.SeqSort(package.StringSort())
+        assert package.simplify(package.Length(package.Unit(string))).as_long() == 1
+
+
+def output_of(source: str) -> str:
+    """Each script gets a process of its own: what Z3 does depends on the terms that it has met before."""
+    return subprocess.run(
+        [sys.executable, "-c", source], stdout=subprocess.PIPE, text=True, check=True, timeout=120
+    ).stdout
+
+
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.stem)
-def test_script_moves_over_by_its_import(script: Path, capsys: pytest.CaptureFixture[str]) -> None:
+def test_script_moves_over_by_its_import(script: Path) -> None:
     original = script.read_text()
     moved = original.replace("from z3 import", "from ropewalk import")
     assert moved != original
-    exec(compile(original, script, "exec"), {})
-    expected = capsys.readouterr().out
-    exec(compile(moved, script, "exec"), {})
-    assert capsys.readouterr().out == expected != ""
+    assert output_of(moved) == output_of(original) != ""

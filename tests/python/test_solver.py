@@ -27,6 +27,8 @@ from ropewalk import (
     unsat,
 )
 
+DOUBLING = Path(__file__).parents[1] / "limits/definitions-double.smt2"
+
 # Signals itself once the main thread is inside the call. The timer's thread can only run if the GIL is free.
 CTRL_C = """
 import os, signal, sys, threading
@@ -71,6 +73,12 @@ def test_options_are_checked() -> None:
     assert solver.check() == sat
     with pytest.raises(RopewalkError, match="unknown option 'timeuot'"):
         solver.set(timeuot=1)
+    with pytest.raises(RopewalkError, match="would change what a query means"):
+        solver.set("smt.arith.ignore_int", True)
+    with pytest.warns(UserWarning, match="smt.random_sed is ignored"):
+        solver.set("smt.random_sed", 1)
+    with pytest.warns(UserWarning, match="sat.phaze is ignored"):
+        Session().run("(set-option :sat.phaze random)")
     with pytest.raises(ValueError, match="negative"):
         solver.set(timeout=-1)
     with pytest.raises(TypeError, match="must be an int"):
@@ -115,6 +123,35 @@ def test_a_model_is_complete_and_outlives_its_solver() -> None:
     assert model.eval(Length(x**1000)).as_long() == 1000
 
 
+def test_a_model_with_awkward_names_reads_back() -> None:
+    solver = Solver()
+    solver.add(String("x") == "a", Int("x") == 1, Int("a|b") == 2, Int("true") == 3)
+    assert solver.check() == sat
+    assert Session().run(solver.model().sexpr() + "(check-sat) (eval (+ x! a!b true!))") == "sat\n6\n"
+
+
+def test_the_limits_hold_while_a_script_is_read() -> None:
+    solver = Solver()
+    solver.set(timeout=1)
+    with pytest.raises(RopewalkError, match="cannot read the script: timeout"):
+        solver.from_file(DOUBLING)
+    assert solver.check() == sat
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Linux")
+def test_ulimit_is_no_abort() -> None:
+    program = f"""
+import resource, ropewalk
+resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20))
+try:
+    ropewalk.parse_smt2_file({str(DOUBLING)!r})
+except ropewalk.RopewalkError as error:
+    print(error)
+"""
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=120)
+    assert (result.stdout, result.stderr) == ("cannot read the script: memout\n", "")
+
+
 def test_other_threads_run_during_a_query(hard: Solver) -> None:
     with ThreadPoolExecutor(1) as thread:
         query = thread.submit(hard.check)
@@ -123,15 +160,25 @@ def test_other_threads_run_during_a_query(hard: Solver) -> None:
             with pytest.raises(StateError, match="another call"):
                 while not query.done():
                     hard.statistics()
+            with pytest.raises(StateError, match="another call"):
+                hard.reset()
             assert Solver().check() == sat
         finally:
             interrupt_until_done(hard, query)
     assert (query.result(), hard.reason_unknown()) == (unknown, "interrupted")
-    assert hard.check(False) == unsat
+    assert hard.check(False) == unsat and hard.assertions()
 
 
 @pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
-@pytest.mark.parametrize("call", ["solver.check()", "session.run(script)", "solve_many([script] * 50)"])
+@pytest.mark.parametrize(
+    "call",
+    [
+        "solver.check()",
+        "session.run(script)",
+        "solve_many([script] * 50)",
+        f"solver.from_file({str(DOUBLING)!r})",
+    ],
+)
 def test_ctrl_c_raises_and_leaves_the_solver_usable(hard: Solver, call: str) -> None:
     command = [sys.executable, "-c", CTRL_C.format(call=call)]
     result = subprocess.run(command, input=hard.to_smt2(), capture_output=True, text=True, timeout=120)

@@ -2,7 +2,6 @@
 
 import copy
 import io
-import pickle
 
 import pytest
 
@@ -86,7 +85,8 @@ def test_operator_has_its_value(expression: str, expected: object) -> None:
     [
         ("x + n", "needs String as argument 2, not Int"),
         ("x == 1", "needs String as argument 2, not Int"),
-        ("n + 1.5", "not float"),
+        ("n + None", "not NoneType"),
+        ("n + float('inf')", "not a rational number"),
         ("Length(None)", "not NoneType"),
         ("v + BitVec('w', 9)", "BitVec 9"),
         ("BitVec('w', 0)", "width from 1 to 65536"),
@@ -182,8 +182,6 @@ def test_javascript_and_c_operations_are_solved() -> None:
     assert [group.as_string() for group in solver.model()[groups]] == ["ftp://host", "ftp", "host"]
 
 
-def test_terms_are_copied_but_not_pickled() -> None:
+def test_a_copy_of_a_term_is_the_term() -> None:
     term = StringVal("a")
     assert copy.deepcopy([term])[0] is term
-    with pytest.raises(TermError, match="to_smt2"):
-        pickle.dumps(term)
