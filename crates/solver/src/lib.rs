@@ -114,14 +114,11 @@ impl Solver {
 
     /// Decides the assertions together with the `assumptions`, which may be any formulas.
     pub fn check(&mut self, terms: &Terms, assumptions: &[TermId], budget: &Budget) -> Verdict {
-        let verdict = self.check_once(terms, assumptions, budget);
+        let mut verdict = self.check_once(terms, assumptions, budget);
         self.has_seen_patterns |= terms.has_patterns();
-        let verdict = match verdict {
-            Ok(verdict) if self.has_seen_patterns => {
-                outside_results::confirm(self, verdict, terms, assumptions, budget)
-            }
-            verdict => verdict,
-        };
+        if self.has_seen_patterns {
+            verdict = outside_results::confirm(self, verdict, terms, assumptions, budget);
+        }
         verdict.unwrap_or_else(|reason| match reason {
             Reason::Stopped(Stop::Effort) if !budget.is_spent() => Verdict::Unknown(Reason::TooLarge),
             reason => Verdict::Unknown(reason),

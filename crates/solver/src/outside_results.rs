@@ -2,7 +2,8 @@
 //!
 //! So merely mentioning a result can refute a read of another sequence. No premise records that, and neither
 //! components nor repairs see that the two belong together. A verdict that may depend on it is confirmed here,
-//! on the whole query and on nothing else.
+//! on the whole query and on nothing else. So is a model that fails its check, as it may once a constant has
+//! been replaced by a result: the search then reads `""` where the evaluator asks the model.
 
 use base::{Budget, Int, Rope};
 use infer::Reason;
@@ -14,24 +15,24 @@ use crate::{Solver, Verdict};
 /// `verdict`, or the one that takes its place. The core of a query that was solved again is all its assumptions.
 pub fn confirm(
     solver: &Solver,
-    verdict: Verdict,
+    verdict: Result<Verdict, Reason>,
     terms: &Terms,
     assumptions: &[TermId],
     budget: &Budget,
 ) -> Result<Verdict, Reason> {
     let may_depend = match &verdict {
-        Verdict::Sat(model) => model.table(Op::SeqNth).is_some(),
-        Verdict::Unsat(_) => true,
-        Verdict::Unknown(_) => false,
+        Ok(Verdict::Sat(model)) => model.table(Op::SeqNth).is_some(),
+        Ok(Verdict::Unsat(_)) | Err(Reason::BadModel) => true,
+        Ok(Verdict::Unknown(_)) | Err(_) => false,
     };
     if !may_depend {
-        return Ok(verdict);
+        return verdict;
     }
     let mut formulas = [&solver.scopes.concat(), assumptions].concat();
     let all = terms.subterms(formulas.iter().copied(), budget)?;
     let reads: Vec<TermId> = all.iter().copied().filter(|&term| is_other_read(terms, term)).collect();
     if reads.is_empty() {
-        return Ok(verdict);
+        return verdict;
     }
     let results: Vec<TermId> = all.into_iter().filter(|&term| is_result(terms, term)).collect();
     let solve = |terms: &Terms, formulas: &[TermId]| {
@@ -42,19 +43,32 @@ pub fn confirm(
             verdict => verdict,
         })
     };
-    let mut verdict = if let Verdict::Unsat(_) = verdict { solve(terms, &formulas)? } else { verdict };
-    let mut extended = None;
+    let mut verdict = if let Ok(Verdict::Unsat(_)) = verdict { solve(terms, &formulas) } else { verdict };
+    let closed = |all: Vec<TermId>| all.into_iter().filter(|&term| terms.is_closed(term)).collect::<Vec<_>>();
+    let (reads, results) = (closed(reads), closed(results));
+    let (mut extended, mut are_all_tied) = (None, false);
     // Each round ties down a new pair of a read and a result, so this ends.
-    while let Verdict::Sat(model) = &verdict {
-        let pairs = misreads(terms, model, &reads, &results, solver.nesting, budget)?;
+    loop {
+        let pairs = match &verdict {
+            Ok(Verdict::Sat(model)) => misreads(terms, model, &reads, &results, solver.nesting, budget)?,
+            // Without a model, nothing says which pair is at fault.
+            Err(Reason::BadModel) if !are_all_tied => {
+                are_all_tied = true;
+                budget.charge(reads.len() * results.len())?;
+                reads.iter().flat_map(|&read| results.iter().map(move |&result| (read, result))).collect()
+            }
+            _ => Vec::new(),
+        };
         if pairs.is_empty() {
-            break;
+            return verdict;
         }
         let extended = extended.get_or_insert_with(|| terms.clone());
-        formulas.extend(pairs.into_iter().map(|(read, result)| congruence(extended, read, result)));
-        verdict = solve(extended, &formulas)?;
+        for (read, result) in pairs {
+            budget.charge(1)?;
+            formulas.push(congruence(extended, read, result));
+        }
+        verdict = solve(extended, &formulas);
     }
-    Ok(verdict)
 }
 
 fn is_result(terms: &Terms, term: TermId) -> bool {
@@ -77,14 +91,14 @@ fn misreads(
     budget: &Budget,
 ) -> Result<Vec<(TermId, TermId)>, Reason> {
     let (mut evaluator, mut pairs) = (evaluator_at(nesting, terms, model, budget), Vec::new());
-    for &read in reads.iter().filter(|&&read| terms.is_closed(read)) {
+    for &read in reads {
         let (sequence, index) =
             (evaluator.value(terms.args(read)[0])?, evaluator.value(terms.args(read)[1])?);
         let (Value::Seq(items), Value::Int(index)) = (&sequence, &index) else { continue };
         if (Int::ZERO..items.len()).contains(index) || evaluator.value(read)? == Value::Str(Rope::EMPTY) {
             continue;
         }
-        for &result in results.iter().filter(|&&result| terms.is_closed(result)) {
+        for &result in results {
             if evaluator.value(result)? == sequence {
                 pairs.push((read, result));
             }

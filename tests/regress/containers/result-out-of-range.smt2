@@ -21,3 +21,32 @@
 (assert (distinct (seq.nth none 1) (seq.nth (as seq.empty (Seq String)) 1)))
 (check-sat)
 ; expect: unsat
+(reset)
+
+; The same where the result is not constant. Only an empty result starts with "".
+(declare-const s String)
+(declare-const found (Seq String))
+(assert (= found (js.exec s "a" "")))
+(assert (= (seq.nth found 0) ""))
+(assert (= (seq.nth (as seq.empty (Seq String)) 0) "z"))
+(check-sat)
+; expect: unsat
+(reset)
+
+; The pattern matches nothing, so the result is the empty sequence that it is computed from.
+(declare-const found (Seq String))
+(define-fun outside () String (seq.nth (as seq.empty (Seq String)) 0))
+(assert (distinct (seq.nth found 0) outside))
+(assert (= found (js.exec outside "a(?=b)c" "")))
+(check-sat)
+; expect: unsat
+(reset)
+
+; A result that is not empty leaves the read of the empty sequence free.
+(declare-const s String)
+(declare-const found (Seq String))
+(assert (= found (js.exec s "a" "")))
+(assert (= (seq.nth found 1) ""))
+(assert (= (seq.nth (as seq.empty (Seq String)) 1) "z"))
+(check-sat)
+; expect: sat
